@@ -1,0 +1,1 @@
+"""Content Significance Distributions: arrays in, arrays out."""

@@ -1,0 +1,14 @@
+"""How this package's kernels are compiled."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import njit
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first call, without the GIL, and cache beside the source or for the user."""
+    try:
+        return njit(function, nogil=True, cache=True, error_model="numpy")
+    except RuntimeError:  # Numba found no writable folder at all.
+        return njit(function, nogil=True, error_model="numpy")

@@ -1,0 +1,99 @@
+"""CSD-1 and CSD-2, from sections 4 and 7 of the paper, with MSc = 1 / (1 + EMD)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..batching import batch_by_weight
+from .blocks import block_size, choose_blocks, cluster_sentences
+from .cloud import Cloud, Problem
+from .estimate import estimate_distances, needs_estimate
+from .settings import CurveSettings
+from .transport import Solver, solve_on_cpu
+
+KEY_SENTENCE_SHARE = 0.3
+FEATURE_POSITIONS = (0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95)
+BYTES_PER_BATCH = 64_000_000
+
+
+@dataclass
+class Curves:
+    csd1: dict[float, np.ndarray]
+    significance: np.ndarray = field(default_factory=lambda: np.empty(0))
+    exact: bool = True
+
+    @property
+    def csd2(self) -> np.ndarray:
+        """The key sentences' significance, and 0 elsewhere. Ties go to the earlier sentence."""
+        n_key = block_size(KEY_SENTENCE_SHARE, len(self.significance))
+        key = np.argsort(-self.significance.round(12), kind="stable")[:n_key]
+        profile = np.zeros_like(self.significance)
+        profile[key] = self.significance[key]
+        return profile
+
+    @property
+    def features(self) -> dict[str, float | None]:
+        """Each curve read at ten positions. Its j-th of N scores stands at x = j / N."""
+        features: dict[str, float | None] = {}
+        for size, curve in self.csd1.items():
+            names = [f"csd1_{size}_at_{x}" for x in FEATURE_POSITIONS]
+            if len(curve):
+                axis = np.arange(1, len(curve) + 1) / len(curve)
+                features.update(zip(names, np.interp(FEATURE_POSITIONS, axis, curve).tolist()))
+            else:
+                features.update(dict.fromkeys(names))
+        return features
+
+
+def compute_curves(
+    texts: Sequence[tuple[np.ndarray, np.ndarray]], settings: CurveSettings, device: str = "cpu"
+) -> list[Curves]:
+    """The curves of each text, given as its n x d sentence vectors and n masses."""
+    results = [Curves({size: np.empty(0) for size in settings.sizes}) for _ in texts]
+
+    def jobs() -> Iterator[tuple[Problem, Curves, list[float]]]:
+        for (vectors, mass), curves in zip(texts, results):
+            if len(mass):
+                cloud = Cloud(vectors, mass)
+                # A block of one sentence has only one way to spread its mass.
+                curves.significance = 1 / (1 + cloud.distances @ cloud.mass / cloud.mass.sum())
+                yield from ((p, curves, sizes) for p, sizes in _problems(cloud, settings))
+
+    solve = _solver(device)
+    for batch in batch_by_weight(jobs(), lambda job: _n_bytes(job[0]), BYTES_PER_BATCH):
+        solved = iter(solve([problem for problem, _, _ in batch if not needs_estimate(problem)]))
+        for problem, curves, sizes in batch:
+            if needs_estimate(problem):
+                distances, curves.exact = estimate_distances(problem, solve, device), False
+            else:
+                distances = next(solved)
+            distances.sort()
+            curves.csd1.update({size: 1 / (1 + distances) for size in sizes})
+    return results
+
+
+def _problems(cloud: Cloud, settings: CurveSettings) -> Iterator[tuple[Problem, list[float]]]:
+    """One problem per number of sentences in a block, with the sizes that come to that number."""
+    n = len(cloud)
+    sizes_by_count: dict[int, list[float]] = {}
+    for size in settings.sizes:
+        sizes_by_count.setdefault(block_size(size, n), []).append(size)
+    clusters = None
+    if settings.sampler == "paper":
+        clusters = cluster_sentences(cloud.distances, settings.seed)
+    for count, sizes in sizes_by_count.items():
+        blocks = choose_blocks(n, count, settings.n_blocks, settings.seed, clusters)
+        yield Problem(cloud, blocks), sizes
+
+
+def _n_bytes(problem: Problem) -> int:
+    return problem.blocks.nbytes + problem.cloud.distances.nbytes
+
+
+def _solver(device: str) -> Solver:
+    if not device.startswith("cuda"):
+        return solve_on_cpu
+    from .gpu import gpu_solver
+
+    return gpu_solver(device)

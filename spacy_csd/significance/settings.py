@@ -1,0 +1,48 @@
+"""The settings that determine a text's curves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+DEFAULT_SIZES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+
+
+def is_whole(value: Any, lowest: int) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool) and value >= lowest
+
+
+@dataclass(frozen=True)
+class CurveSettings:
+    sizes: tuple[float, ...] = DEFAULT_SIZES
+    n_blocks: int | None = 1000
+    sampler: str = "uniform"
+    measure: str = "sentence"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sizes", _checked_sizes(self.sizes))
+        if self.n_blocks is not None and not is_whole(self.n_blocks, 1):
+            raise ValueError(
+                f"n_blocks={self.n_blocks!r} is not a number of blocks. "
+                "Use a positive whole number such as 1000, or None for all blocks."
+            )
+        if self.sampler not in ("uniform", "paper"):
+            raise ValueError(f'sampler={self.sampler!r} is unknown. Use "uniform" or "paper".')
+        if self.measure != "sentence":
+            raise ValueError(f'measure={self.measure!r} is not available. Use "sentence".')
+        if not is_whole(self.seed, 0) or self.seed >= 2**32:
+            raise ValueError(
+                f"seed={self.seed!r} is not valid. Use a whole number, 0 to 2**32 - 1."
+            )
+
+
+def _checked_sizes(sizes: Any) -> tuple[float, ...]:
+    fix = "Use a list of different shares above 0 and up to 1, such as [0.1, 0.3, 0.5]."
+    if not isinstance(sizes, list | tuple) or not sizes:
+        raise ValueError(f"sizes={sizes!r} is not a list of block sizes. {fix}")
+    for size in sizes:
+        if isinstance(size, bool) or not isinstance(size, int | float) or not 1e-6 <= size <= 1:
+            raise ValueError(f"sizes holds {size!r}, which is not a share of a text. {fix}")
+    rounded = tuple(round(float(size), 6) for size in sizes)
+    if len(set(rounded)) < len(rounded):
+        raise ValueError(f"sizes={sizes!r} repeats a size. {fix}")
+    return rounded
