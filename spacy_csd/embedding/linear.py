@@ -1,0 +1,54 @@
+"""Faster linear layers, where an encoder spends four fifths of its time."""
+
+import platform
+
+import torch
+from torch import nn
+
+
+class OneDnnLinear(nn.Linear):
+    """The same float32 product as a 1 x 1 convolution, which torch hands to oneDNN.
+
+    torch's own choice, MKL, runs at half the speed on AMD processors with AVX-512.
+    """
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        image = input.reshape(1, -1, 1, self.in_features).permute(0, 3, 1, 2)
+        output = torch.mkldnn_convolution(
+            image, self.weight[:, :, None, None], self.bias, (0, 0), (1, 1), (1, 1), 1
+        )
+        return output.permute(0, 2, 3, 1).reshape(*input.shape[:-1], self.out_features)
+
+
+class HalfLinear(nn.Linear):
+    """The product in 16 bits. The float32 weights stay, so that saving loses nothing."""
+
+    half_weight: torch.Tensor
+    half_bias: torch.Tensor | None
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        half_input = input.to(self.half_weight.dtype)
+        return nn.functional.linear(half_input, self.half_weight, self.half_bias).float()
+
+
+def half_type(device: str) -> torch.dtype | None:
+    """The 16-bit type that the device multiplies natively, if there is one."""
+    if device != "cpu":
+        return torch.float16
+    capabilities = torch.cpu.get_capabilities()
+    native = any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+    return torch.bfloat16 if native and torch.backends.mkldnn.is_available() else None
+
+
+def speed_up(model: nn.Module, device: str, precision: str) -> None:
+    """Change how the model's linear layers compute, in place, keeping their names and weights."""
+    dtype = half_type(device) if precision == "fast" else None
+    x86 = platform.machine().lower() in ("x86_64", "amd64")
+    for layer in [module for module in model.modules() if type(module) is nn.Linear]:
+        if dtype is not None:
+            layer.__class__ = HalfLinear
+            for name, values in (("half_weight", layer.weight), ("half_bias", layer.bias)):
+                half = None if values is None else values.detach().to(dtype)
+                layer.register_buffer(name, half, persistent=False)
+        elif device == "cpu" and x86 and torch.backends.mkldnn.is_available():
+            layer.__class__ = OneDnnLinear
