@@ -1,0 +1,24 @@
+"""A user's table of essays and their scores."""
+
+from pathlib import Path
+
+import numpy as np
+
+from .tables import TableError, read_table
+
+
+def read_graded(path: Path, text_column: str, score_column: str) -> tuple[list[str], np.ndarray]:
+    if text_column.casefold() == score_column.casefold():
+        raise TableError(f"The texts and the scores cannot both be in column {text_column!r}.")
+    rows = read_table(path, [text_column, score_column])
+    if not rows:
+        raise TableError(f"{path} has a header but no essays.")
+    scores = [row.number(score_column) for row in rows]
+    unscored = [str(row.line) for row, score in zip(rows, scores) if score is None]
+    if unscored:
+        lines = ", ".join(unscored[:10]) + (" ..." if len(unscored) > 10 else "")
+        raise TableError(
+            f"{path}: column {score_column!r} has no score for {len(unscored)} of {len(rows)} "
+            f"essays (line {lines}). Fill in the scores, or remove those rows."
+        )
+    return [row.cells[text_column] for row in rows], np.array(scores)
