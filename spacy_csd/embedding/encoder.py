@@ -39,6 +39,10 @@ class SentenceEncoder:
             self.load(self.name)
         return self._fingerprint
 
+    @property
+    def tokenizer(self) -> Any:
+        return self.model.tokenizer
+
     def embed(self, sentences: Sequence[str]) -> np.ndarray:
         """An n x d float32 array of unit vectors."""
         model = self.model

@@ -69,7 +69,7 @@ def compute_curves(
             else:
                 distances = next(solved)
             distances.sort()
-            curves.csd1.update({size: 1 / (1 + distances) for size in sizes})
+            curves.csd1.update(dict.fromkeys(sizes, 1 / (1 + distances)))
     return results
 
 

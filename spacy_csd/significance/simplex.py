@@ -197,7 +197,7 @@ def _update_path(
 
 @step
 def _pivot(work: Workspace, n: int, n_columns: int, row: int, column: int, saving: int) -> None:
-    """Add an edge, cut off the subtree under the edge that empties, and hang it from the new one."""
+    """Add an edge, and hang from it the subtree that was under the edge that empties."""
     n_words = (n + 63) >> 6
     top, leaving, amount = _find_cycle(work, n, n_columns, row, column)
     if leaving >= n_columns:

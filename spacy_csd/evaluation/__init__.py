@@ -1,0 +1,1 @@
+"""Measuring scores against the labels that people gave."""

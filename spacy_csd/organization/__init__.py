@@ -1,0 +1,1 @@
+"""Scoring how well an essay is organized."""
