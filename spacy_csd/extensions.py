@@ -12,6 +12,7 @@ STORED_ON_DOC = (
     "csd_embeddings",
     "csd_sent_bounds",
     "csd_sent_words",
+    "csd_sent_significance",
     "csd_settings",
     "csd1",
     "csd2",

@@ -1,0 +1,1 @@
+"""One thin spaCy adapter per factory."""

@@ -1,0 +1,68 @@
+"""From analysed Docs to what the scorers and their trainer take."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..embedding.lexicon import whole_words
+from ..organization.essay import Essay
+from ..organization.model import Source
+from ..organization.training import Trainer
+from ..significance.curves import FEATURE_POSITIONS
+from ..significance.settings import CurveSettings
+from .curves import CurvesComponent, missing_curves
+from .embeddings import EmbeddingsComponent
+
+# Where a reference Doc keeps its label: `cats` holds any float and survives every DocBin.
+LABEL = "organization"
+
+Stage = TypeVar("Stage")
+
+
+def as_essay(doc: Doc) -> Essay:
+    text = doc.text
+    bounds = doc._.csd_sent_bounds.tolist()
+    # White space that lies outside every sentence can still be a paragraph break.
+    starts = [start for start, _ in bounds[1:]] + [len(text)]
+    sentences = [
+        text[start:end] + "".join(filter(str.isspace, text[end:following]))
+        for (start, end), following in zip(bounds, starts)
+    ]
+    significance = doc._.csd_sent_significance
+    features = _by_size(doc._.csd_features)
+    return Essay(sentences, doc._.csd_embeddings, doc._.csd_sent_words, significance, features)
+
+
+def with_curves(
+    pairs: Sequence[tuple[Doc, Essay]], settings: CurveSettings, device: str
+) -> list[Essay]:
+    """The essays with CSD-1 features under `settings`, whatever made their Docs' own."""
+    missing = missing_curves([doc for doc, _ in pairs], settings, device)
+    return [
+        essay if curves is None else replace(essay, csd1_features=_by_size(curves.features))
+        for (_, essay), curves in zip(pairs, missing)
+    ]
+
+
+def find_stage(nlp: Language, kind: type[Stage]) -> Stage:
+    """The pipeline's component of this kind, on its own or inside `csd`."""
+    for _, component in nlp.components:
+        for stage in getattr(component, "stages", [component]):
+            if isinstance(stage, kind):
+                return stage
+    raise ValueError(f'This pipeline has no {kind.__name__}. nlp.add_pipe("csd") adds one.')
+
+
+def trainer_for(nlp: Language, **options: Any) -> Trainer:
+    """A trainer for the essays that `nlp` analyses."""
+    embeddings, curves = find_stage(nlp, EmbeddingsComponent), find_stage(nlp, CurvesComponent)
+    source = Source(embeddings.encoder_name, embeddings.encoder.fingerprint, curves.settings)
+    return Trainer(source, whole_words(embeddings.encoder.tokenizer), **options)
+
+
+def _by_size(features: dict[str, float | None]) -> np.ndarray:
+    return np.array(list(features.values()), dtype=float).reshape(-1, len(FEATURE_POSITIONS))

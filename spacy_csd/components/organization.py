@@ -1,0 +1,163 @@
+"""The `csd_organization` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..evaluation.metrics import agreement
+from ..organization.essay import Essay
+from ..organization.model import Assessment, OrganizationModel
+from ..organization.notes import Note, note
+from ..organization.storage import ARRAYS, DEFAULT_MODEL, DESCRIPTION, load_model, save_model
+from ..organization.training import check_labels
+from . import checks
+from .base import Component
+from .essays import LABEL, as_essay, trainer_for, with_curves
+
+MODEL_FOLDER = "organization"
+
+
+class OrganizationComponent(Component):
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        *,
+        organization_model: str | None,
+        device: str | None,
+        n_threads: int | None,
+    ) -> None:
+        super().__init__(name, checks.checked_threads(n_threads))
+        self.device = checks.checked_device(device)
+        self._unread = organization_model
+        self._scorer: OrganizationModel | None = None
+        if not checks.from_config(nlp, name):
+            self._scorer = self.organization_model
+
+    # Not called `model`: spaCy takes an attribute of that name for a thinc model.
+    @property
+    def organization_model(self) -> OrganizationModel | None:
+        if self._unread is not None:
+            self.organization_model = load_model(_model_folder(self._unread))
+        return self._scorer
+
+    @organization_model.setter
+    def organization_model(self, model: OrganizationModel | None) -> None:
+        self._scorer, self._unread = model, None
+
+    def predict(self, docs: Sequence[Doc]) -> list[Assessment]:
+        model = self.organization_model
+        if model is None:
+            return [Assessment([note("no_model", "The pipeline has no scorer.")]) for _ in docs]
+        for doc in docs:
+            checks.require_stage(doc, "curves", self.name)
+        essays = [as_essay(doc) for doc in docs]
+        # Refuse before the model computes curves of its own, which a novel should be spared.
+        refusals = [self._refusals(doc, essay, model) for doc, essay in zip(docs, essays)]
+        accepted = [pair for pair, reasons in zip(zip(docs, essays), refusals) if not reasons]
+        assessed = iter(model.score(with_curves(accepted, model.source.curves, self.device)))
+        return [Assessment(reasons) if reasons else next(assessed) for reasons in refusals]
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: list[Assessment]) -> None:
+        for doc, assessment in zip(docs, predictions):
+            doc._.organization_score = assessment.score
+            doc._.organization_estimate = assessment.estimate
+            doc._.organization_interval = assessment.interval
+            doc._.organization_notes = assessment.notes
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        recipe: str | None = None,
+        prompt_specific: bool = True,
+    ) -> None:
+        self.fit(get_examples(), nlp, [], recipe, prompt_specific)
+
+    def fit(
+        self,
+        examples: Iterable[Example],
+        nlp: Language | None,
+        own_stages: Sequence[Component],
+        recipe: str | None,
+        prompt_specific: bool,
+    ) -> None:
+        """Train on examples with `reference.cats["organization"]`. With none, keep the model."""
+        labelled, n_examples = [], 0
+        for n_examples, example in enumerate(examples, start=1):  # noqa: B007
+            if LABEL in example.reference.cats:
+                labelled.append(example)
+        # spaCy passes one dummy example when there is no corpus.
+        if not labelled and (recipe is None or n_examples <= 1):
+            return
+        if len(labelled) < n_examples:
+            raise ValueError(
+                f"{n_examples - len(labelled)} of {n_examples} training examples have no score. "
+                f'Give each its label: doc.cats["{LABEL}"] = 4.5'
+            )
+        labels = np.array([example.reference.cats[LABEL] for example in labelled], dtype=float)
+        check_labels(labels, recipe or "full")
+        if nlp is None:
+            raise ValueError("Training needs the pipeline: initialize(get_examples, nlp=nlp)")
+        # spaCy has not run the earlier components, and has disabled the frozen ones.
+        earlier = [stage for _, stage in nlp.components[: nlp.component_names.index(self.name)]]
+        docs = [example.predicted.copy() for example in labelled]
+        for stage in [*earlier, *own_stages]:
+            docs = list(stage.pipe(docs) if hasattr(stage, "pipe") else map(stage, docs))
+        trainer = trainer_for(nlp, recipe=recipe or "full", prompt_specific=prompt_specific)
+        self.organization_model = trainer.fit([as_essay(doc) for doc in docs], labels)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        labelled = [example for example in examples if LABEL in example.reference.cats]
+        if not labelled or self.organization_model is None:
+            return {"organization_qwk": None, "organization_exact": None}
+        labels = np.array([example.reference.cats[LABEL] for example in labelled])
+        scores = np.array([each.predicted._.organization_score for each in labelled], dtype=float)
+        scores[np.isnan(scores)] = self.organization_model.scale.commonest
+        return {f"organization_{name}": value for name, value in agreement(labels, scores).items()}
+
+    def save(self, folder: Path) -> None:
+        if self.organization_model is not None:
+            save_model(self.organization_model, folder / MODEL_FOLDER)
+        else:
+            for name in (DESCRIPTION, ARRAYS):
+                (folder / MODEL_FOLDER / name).unlink(missing_ok=True)
+
+    def load(self, folder: Path) -> None:
+        if self._unread is not None or (folder / MODEL_FOLDER / DESCRIPTION).exists():
+            self.organization_model = load_model(folder / MODEL_FOLDER)
+        else:
+            self.organization_model = None
+
+    def _refusals(self, doc: Doc, essay: Essay, model: OrganizationModel) -> list[Note]:
+        embeddings = checks.require_stage(doc, "embeddings", self.name)
+        reasons = model.scope.refusals(essay)
+        if embeddings["fingerprint"] != model.source.fingerprint:
+            message = (
+                f"The model was trained on vectors from {model.source.encoder}, and these, "
+                f"from {embeddings['encoder']}, are different."
+            )
+            reasons.append(note("encoder", message))
+        return reasons
+
+
+def _model_folder(setting: str) -> Path:
+    """The shipped model, a model's own folder, or that of the model in a saved pipeline."""
+    if setting == "default":
+        return DEFAULT_MODEL
+    found = [
+        *Path(setting).glob(DESCRIPTION),
+        *Path(setting).glob(f"*/{MODEL_FOLDER}/{DESCRIPTION}"),
+    ]
+    if len(found) != 1:
+        raise ValueError(
+            f'organization_model={setting!r} is not a folder with one model. Use "default", None '
+            "for no scores, or the folder that `spacy-csd train` wrote."
+        )
+    return found[0].parent

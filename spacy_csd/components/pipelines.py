@@ -1,0 +1,47 @@
+"""The pipelines that the command line and the project build and run."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+
+from ..evaluation.predictions import Predictions
+from ..organization.model import Assessment, OrganizationModel
+from .essays import find_stage
+from .organization import OrganizationComponent
+
+
+def new_pipeline(lang: str = "en", **settings: Any) -> Language:
+    """A blank pipeline with `csd` and no scorer, which takes texts up to the sentence limit."""
+    config = {"nlp": {"after_creation": {"@callbacks": "csd.allow_long_texts.v1"}}}
+    try:
+        nlp = spacy.blank(lang, config=config)
+    except ImportError as error:
+        raise ValueError(f"spaCy cannot load the language {lang!r}: {error}") from error
+    nlp.add_pipe("csd", config={"organization_model": None, **settings})
+    return nlp
+
+
+def analyse(nlp: Language, texts: Sequence[str] | Sequence[Doc], title: str) -> Iterator[Doc]:
+    """`nlp.pipe`, with a progress bar on standard error."""
+    docs: Iterable[Doc] = nlp.pipe(texts, batch_size=128)
+    return iter(tqdm(docs, desc=title, total=len(texts), unit="essay"))
+
+
+def predict(
+    nlp: Language, texts: Sequence[str] | Sequence[Doc], title: str
+) -> tuple[Predictions, np.ndarray, OrganizationModel]:
+    """A pipeline's predictions, each text's number of words, and the model that scored them."""
+    model = find_stage(nlp, OrganizationComponent).organization_model
+    if model is None:
+        raise ValueError("This pipeline has no organization model. Train one: spacy-csd train")
+    assessments, n_words = [], []
+    for own in (doc._ for doc in analyse(nlp, texts, title)):
+        numbers = (own.organization_score, own.organization_estimate, own.organization_interval)
+        assessments.append(Assessment(own.organization_notes, *numbers))
+        n_words.append(own.csd_sent_words.sum())
+    return Predictions.of(assessments, model.scale.commonest), np.array(n_words), model
