@@ -1,0 +1,107 @@
+title: "Organization scores for ASAP Sets 7 and 8"
+description: >
+  Trains the paper's SVC and the full recipe on the ASAP essays, and evaluates both beside simple
+  baselines. Put Kaggle's file into assets/ and run `spacy project run all`. To name other files,
+  give the folder first: `spacy project run all . --vars.asap PATH --vars.folds PATH`.
+
+vars:
+  # Kaggle's .tsv or .xlsx file, or the folder that holds it
+  asap: "assets"
+  # "random", or a table with the columns essay_id and fold
+  folds: "random"
+  # For the checks and the shipped model; see assets/README.md
+  letters: "assets/argument.jsonl.gz"
+  news: "assets/news.jsonl.gz"
+  ellipse: "assets/ellipse.jsonl.gz"
+  parser: "en_core_web_sm"
+  version: "0.1.0"
+
+directories: ["assets", "corpus", "training", "metrics", "packages"]
+
+workflows:
+  all: [read, embed, train, evaluate]
+  checks: [ablate, probe, transfer]
+
+commands:
+  # No deps or outputs, so that it always runs and can say where to get a missing file.
+  - name: read
+    help: "Read Sets 7 and 8, and assign the 80/20 split and the folds"
+    script:
+      - "python -m spacy_csd.project read '${vars.asap}' '${vars.folds}'"
+
+  - name: embed
+    help: "Embed every essay and compute its curves, once for all later steps"
+    script:
+      - "python -m spacy_csd.project embed"
+    deps: [corpus/essays.json, configs/full.cfg]
+    outputs:
+      - corpus/set7-train.spacy
+      - corpus/set7-test.spacy
+      - corpus/set8-train.spacy
+      - corpus/set8-test.spacy
+
+  - name: train
+    help: "Train a pipeline for each set and recipe on 80% of the essays"
+    script:
+      - "python -m spacy train configs/full.cfg --output training/set7-full --paths.train corpus/set7-train.spacy --paths.dev corpus/set7-test.spacy"
+      - "python -m spacy train configs/paper.cfg --output training/set7-paper --paths.train corpus/set7-train.spacy --paths.dev corpus/set7-test.spacy"
+      - "python -m spacy train configs/full.cfg --output training/set8-full --paths.train corpus/set8-train.spacy --paths.dev corpus/set8-test.spacy"
+      - "python -m spacy train configs/paper.cfg --output training/set8-paper --paths.train corpus/set8-train.spacy --paths.dev corpus/set8-test.spacy"
+    deps: [configs/full.cfg, configs/paper.cfg, corpus/set7-train.spacy, corpus/set8-train.spacy]
+    outputs:
+      - training/set7-full/model-best
+      - training/set7-paper/model-best
+      - training/set8-full/model-best
+      - training/set8-paper/model-best
+
+  - name: evaluate
+    help: "Report agreement on the other 20% and on the folds, beside the baselines and the paper"
+    script:
+      - "python -m spacy_csd.project evaluate"
+    deps:
+      - corpus/folds.json
+      - corpus/set7-test.spacy
+      - corpus/set8-test.spacy
+      - training/set7-full/model-best
+      - training/set7-paper/model-best
+      - training/set8-full/model-best
+      - training/set8-paper/model-best
+    outputs: [metrics/agreement.md, metrics/agreement.json, training/set7-folds, training/set8-folds]
+
+  - name: ablate
+    help: "Measure what each group of features adds"
+    script:
+      - "python -m spacy_csd.project ablate"
+    deps: [metrics/agreement.json]
+    outputs: [metrics/ablation.md, metrics/ablation.json]
+
+  - name: probe
+    help: "Score shuffled, mixed, padded and harmlessly changed essays"
+    script:
+      - "python -m spacy_csd.project probe '${vars.news}' '${vars.letters}' '${vars.parser}'"
+    deps: [training/set7-folds, training/set8-folds, spacy_csd/organization/default, "${vars.news}", "${vars.letters}"]
+    outputs: [metrics/probes.md, metrics/probes.json]
+
+  - name: transfer
+    help: "Test the shipped model on ELLIPSE, whose prompts it never saw"
+    script:
+      - "python -m spacy_csd.project transfer '${vars.ellipse}' '${vars.news}' '${vars.letters}' '${vars.parser}'"
+    deps: [spacy_csd/organization/default, "${vars.ellipse}", "${vars.news}", "${vars.letters}"]
+    outputs: [metrics/transfer.md, metrics/transfer.json]
+
+  - name: default-model
+    help: "Rebuild the model that ships in the package"
+    script:
+      - "python -m spacy_csd.project build_default '${vars.letters}' spacy_csd/organization/default"
+    deps: [corpus/set8-train.spacy, corpus/set8-test.spacy, "${vars.letters}"]
+    outputs: [spacy_csd/organization/default]
+
+  - name: package
+    help: "Build an installable wheel of each set's full pipeline"
+    script:
+      - "python -m spacy package training/set7-full/model-best packages --name csd_asap7 --version ${vars.version} --build wheel --force"
+      - "python -m spacy package training/set8-full/model-best packages --name csd_asap8 --version ${vars.version} --build wheel --force"
+    deps: [training/set7-full/model-best, training/set8-full/model-best]
+    outputs:
+      - "packages/en_csd_asap7-${vars.version}/dist"
+      - "packages/en_csd_asap8-${vars.version}/dist"

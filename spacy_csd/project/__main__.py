@@ -1,0 +1,21 @@
+import argparse
+from collections.abc import Callable
+from inspect import signature
+
+from ..cli.running import run_command
+from .ablate import ablate
+from .default_model import build_default
+from .evaluate import evaluate
+from .prepare import embed, read
+from .probe import probe, transfer
+
+STEPS: list[Callable[..., None]] = [read, embed, evaluate, ablate, probe, transfer, build_default]
+
+parser = argparse.ArgumentParser(prog="python -m spacy_csd.project")
+commands = parser.add_subparsers(required=True, metavar="STEP")
+for step in STEPS:
+    command = commands.add_parser(step.__name__)
+    for name, parameter in signature(step).parameters.items():
+        command.add_argument(name, type=parameter.annotation)
+    command.set_defaults(run=step)
+raise SystemExit(run_command(parser, None))
