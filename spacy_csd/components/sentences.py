@@ -43,6 +43,8 @@ def split_by_rule(doc: Doc) -> list[int]:
     stop = ""  # The closing punctuation since the last word.
     attached = blank_line = False
     for token in doc:
+        if token.is_alpha and not (stop or blank_line):
+            continue
         text = token.text
         if token.is_space:
             blank_line |= BLANK_LINE.search(text) is not None

@@ -14,16 +14,16 @@ from .reading import Reading
 
 @dataclass(frozen=True)
 class Penalties:
-    disorder: float = 2.1
-    order_bonus: float = 0.11
+    disorder: float = 2.4
+    order_bonus: float = 0.26
     foreign_passage: float = 0.35
     stray_sentences: float = 0.5
     repetition: float = 3.0
     # Evidence of order grows with the root of the number of sentences; real essays have about
-    # five times this much.
-    expected_order: float = 0.2
+    # eight times this much.
+    expected_order: float = 0.12
     # With this many sentences, lack of evidence is half believed.
-    sentences_to_judge: float = 22.0
+    sentences_to_judge: float = 24.0
 
     def disorder_of(self, reading: Reading) -> float:
         """From 0 to 1: how clearly the order is no better than a shuffle's."""
@@ -34,7 +34,7 @@ class Penalties:
         certainty = 1 / (1 + (self.sentences_to_judge / len(reading.shares)) ** 2)
         return float(
             self.disorder * certainty * self.disorder_of(reading)
-            - self.order_bonus * 4 * np.arcsinh(reading.order.evidence / 4)
+            - self.order_bonus * np.arcsinh(reading.order.evidence / 1.5)
             + self.foreign_passage * expit(1.5 * (reading.foreignness - 0.5))
             + self.stray_sentences * reading.stray_share
             + self.repetition * reading.repeated_share**2
