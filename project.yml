@@ -79,21 +79,21 @@ commands:
     help: "Score shuffled, mixed, padded and harmlessly changed essays"
     script:
       - "python -m spacy_csd.project probe '${vars.news}' '${vars.letters}' '${vars.parser}'"
-    deps: [training/set7-folds, training/set8-folds, spacy_csd/organization/default, "${vars.news}", "${vars.letters}"]
+    deps: [training/set7-folds, training/set8-folds, spacy_csd/organization/default]
     outputs: [metrics/probes.md, metrics/probes.json]
 
   - name: transfer
     help: "Test the shipped model on ELLIPSE, whose prompts it never saw"
     script:
       - "python -m spacy_csd.project transfer '${vars.ellipse}' '${vars.news}' '${vars.letters}' '${vars.parser}'"
-    deps: [spacy_csd/organization/default, "${vars.ellipse}", "${vars.news}", "${vars.letters}"]
+    deps: [spacy_csd/organization/default]
     outputs: [metrics/transfer.md, metrics/transfer.json]
 
   - name: default-model
     help: "Rebuild the model that ships in the package"
     script:
       - "python -m spacy_csd.project build_default '${vars.letters}' spacy_csd/organization/default"
-    deps: [corpus/set8-train.spacy, corpus/set8-test.spacy, "${vars.letters}"]
+    deps: [corpus/set8-train.spacy, corpus/set8-test.spacy]
     outputs: [spacy_csd/organization/default]
 
   - name: package
@@ -102,6 +102,4 @@ commands:
       - "python -m spacy package training/set7-full/model-best packages --name csd_asap7 --version ${vars.version} --build wheel --force"
       - "python -m spacy package training/set8-full/model-best packages --name csd_asap8 --version ${vars.version} --build wheel --force"
     deps: [training/set7-full/model-best, training/set8-full/model-best]
-    outputs:
-      - "packages/en_csd_asap7-${vars.version}/dist"
-      - "packages/en_csd_asap8-${vars.version}/dist"
+    outputs: [packages]

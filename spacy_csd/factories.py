@@ -33,7 +33,7 @@ SETS_CURVES = [
 SETS_ORGANIZATION = [
     f"doc._.organization_{name}" for name in ("score", "estimate", "interval", "notes")
 ]
-SCORE_WEIGHTS = {"organization_qwk": 1.0, "organization_exact": 0.0}
+SCORE_WEIGHTS: dict[str, float | None] = {"organization_qwk": 1.0, "organization_exact": 0.0}
 
 
 @Language.factory("csd_embeddings", default_config=EMBEDDINGS, assigns=SETS_EMBEDDINGS)

@@ -90,7 +90,8 @@ class OrganizationComponent(Component):
     ) -> None:
         """Train on examples with `reference.cats["organization"]`. With none, keep the model."""
         labelled, n_examples = [], 0
-        for n_examples, example in enumerate(examples, start=1):  # noqa: B007
+        for example in examples:
+            n_examples += 1
             if LABEL in example.reference.cats:
                 labelled.append(example)
         # spaCy passes one dummy example when there is no corpus.
@@ -106,9 +107,10 @@ class OrganizationComponent(Component):
         if nlp is None:
             raise ValueError("Training needs the pipeline: initialize(get_examples, nlp=nlp)")
         # spaCy has not run the earlier components, and has disabled the frozen ones.
-        earlier = [stage for _, stage in nlp.components[: nlp.component_names.index(self.name)]]
+        earlier = nlp.components[: nlp.component_names.index(self.name)]
+        stages: list[Any] = [*(stage for _, stage in earlier), *own_stages]
         docs = [example.predicted.copy() for example in labelled]
-        for stage in [*earlier, *own_stages]:
+        for stage in stages:
             docs = list(stage.pipe(docs) if hasattr(stage, "pipe") else map(stage, docs))
         trainer = trainer_for(nlp, recipe=recipe or "full", prompt_specific=prompt_specific)
         self.organization_model = trainer.fit([as_essay(doc) for doc in docs], labels)

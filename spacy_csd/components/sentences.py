@@ -34,7 +34,7 @@ def mark_sentences(doc: Doc, sentences: list[Span]) -> None:
         flags = np.full(len(doc), -1)
         edges = [0, *(edge for span in sentences for edge in (span.start, span.end))]
         flags[[edge for edge in edges if edge < len(doc)]] = 1
-        doc.from_array([SENT_START], flags.astype(np.uint64))
+        doc.from_array([SENT_START], flags.astype(np.uint64))  # type: ignore[arg-type]
 
 
 def split_by_rule(doc: Doc) -> list[int]:

@@ -52,7 +52,7 @@ def fit_order(essays: Sequence[Essay], rng: np.random.Generator) -> tuple[OrderM
         arranged.append(_Arrangements(essay, np.array([np.arange(len(essay)), *shuffles])))
 
     moments = [_moments(arranged[fold::N_FOLDS]) for fold in range(N_FOLDS)]
-    gram, target = (sum(parts) for parts in zip(*moments))
+    gram, target = (np.sum(parts, axis=0) for parts in zip(*moments))
     ridge = RIDGE * np.eye(len(gram))
     without = [np.linalg.solve(gram - g + ridge, target - t) for g, t in moments]
     statistics = np.array([a.statistics(without[i % N_FOLDS]) for i, a in enumerate(arranged)])

@@ -16,6 +16,7 @@ from ..organization.penalties import Penalties
 from ..organization.reading import fit_reader
 from ..organization.regression import fit_regression
 from ..organization.scale import Scale
+from ..organization.scope import Scope
 from ..organization.training import with_text
 from .files import publish, read_set
 from .prepare import configured_pipeline
@@ -55,7 +56,8 @@ def ablate() -> None:
             scale = Scale.of(labels)
             reader, readings = fit_reader(essays, lexicon, prompt_specific=True)
             estimates[:, test] = scores[:, test] = scale.commonest
-            readable = test & [len(essay) > 0 for essay in data.essays]
+            scope = Scope.of(essays)
+            readable = test & [not scope.refusals(essay) for essay in data.essays]
             unseen = [reader.read(essay) for essay in take(data.essays, readable)]
             for row, (without, penalties) in enumerate(VARIANTS.values()):
                 regression, _ = fit_regression(readings, labels, without, penalties)

@@ -20,7 +20,8 @@ SPLIT_SEED = 1
 
 def read(asap: Path, folds: str) -> None:
     """Write the essays with their side of the 80/20 split, and apart from them their folds."""
-    records, fold_of = {}, {}
+    records = {}
+    fold_of: dict[str, int] = {}
     for essay_set, essays in read_asap(asap).items():
         ids, texts = [essay.essay_id for essay in essays], [essay.text for essay in essays]
         labels = np.array([essay.label for essay in essays])

@@ -87,7 +87,7 @@ class Prober:
         for title, padded in _paddings(own, off_topic, rng).items():
             change = changes(title, padded)
             record(f"raised: {title} (%)", change, lambda d: 100 * (d > RAISED), True)
-        harmless = {
+        harmless: dict[str, Sequence[Any]] = {
             "split by the parser": list(self.parser.pipe(texts, batch_size=32)),
             "names for placeholders": [with_names(text, rng) for text in texts],
         }
