@@ -1,0 +1,19 @@
+import sys
+
+import torch
+
+from .pipelines import papers, script, single, stream
+from .scale import limit, long_text, memory
+from .solver import gpu, solver
+from .startup import startup
+
+ALL = (solver, stream, single, script, papers, long_text, limit, memory, startup, gpu)
+BENCHMARKS = {benchmark.__name__: benchmark for benchmark in ALL}
+
+if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+    sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(BENCHMARKS)}")
+print(f"{torch.cpu.get_capabilities()['cpu_name']}, {torch.get_num_threads()} threads\n")
+print("| work | measured |\n| --- | --- |")
+for name in sys.argv[1:] or BENCHMARKS:
+    for work, measured in BENCHMARKS[name]():
+        print(f"| {work} | {measured} |", flush=True)

@@ -1,0 +1,112 @@
+"""The spaCy project, on generated stories in the layout of Kaggle's file."""
+
+import json
+import shutil
+
+import pytest
+import spacy
+import srsly
+from helpers import ESSAY, OFF_TOPIC, ROOT, SHORT, graded_stories, run_python, write_table
+
+from spacy_csd.corpus.asap import RATER_COLUMNS
+from spacy_csd.organization.storage import DEFAULT_MODEL, load_model
+from spacy_csd.project.ablate import ablate
+from spacy_csd.project.default_model import build_default
+from spacy_csd.project.probe import probe, transfer
+
+
+def copy_project(folder):
+    shutil.copy(ROOT / "project.yml", folder)
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    return folder
+
+
+def run_all(folder, *overrides, check=True):
+    return run_python(
+        "-m", "spacy", "project", "run", "all", ".", *overrides, cwd=folder, check=check
+    )
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = copy_project(tmp_path_factory.mktemp("project"))
+    stories = [*graded_stories(118), ("We built a boat with my sister last summer.", 1), ("", 1)]
+    rows = [
+        [index, 7 + index // 4 % 2, text, score, score + (index % 5 == 0), ""]
+        for index, (text, score) in enumerate(stories)
+    ]
+    header = ["essay_id", "essay_set", "essay", *RATER_COLUMNS]
+    write_table(folder / "my essays.tsv", [header, *rows], delimiter="\t")
+    write_table(folder / "folds.tsv", [["essay_id", "fold"], *((i, i % 3) for i in range(120))])
+    run_all(folder, "--vars.asap", "my essays.tsv", "--vars.folds", "folds.tsv")
+    return folder
+
+
+def test_every_essay_counts_for_every_system(project):
+    figures = srsly.read_json(project / "metrics/agreement.json")
+    for system in ("full", "paper", "length only, SVR", "commonest label"):
+        counts = [own["folds"][system]["confusion"]["counts"] for own in figures.values()]
+        assert sum(sum(row) for matrix in counts for row in matrix) == 120
+    assert len(figures["set7"]["folds"]["full"]["qwk_by_fold"]) == 3
+    assert figures["set8"]["folds"]["full"]["qwk"] > 0.6
+    assert "the paper's Table 3" in (project / "metrics/agreement.md").read_text(encoding="utf-8")
+
+
+def test_a_second_run_repeats_nothing(project):
+    output = run_all(project, "--vars.asap", "my essays.tsv", "--vars.folds", "folds.tsv").stdout
+    assert output.count("nothing changed") == 3
+
+
+def test_spacy_evaluate_agrees_with_the_project(project):
+    model, corpus = "training/set7-full/model-best", "corpus/set7-test.spacy"
+    run_python("-m", "spacy", "evaluate", model, corpus, "--output", "scores.json", cwd=project)
+    ours = srsly.read_json(project / "metrics/agreement.json")["set7"]["split"]["full"]
+    assert srsly.read_json(project / "scores.json")["organization_qwk"] == pytest.approx(
+        ours["qwk"]
+    )
+
+
+def test_spacy_package(project, tmp_path):
+    model = project / "training/set8-paper/model-best"
+    run_python("-m", "spacy", "package", model, tmp_path, "--name", "test", "--build", "none")
+    [package] = tmp_path.iterdir()
+    assert "spacy-csd" in (package / "meta.json").read_text().replace("_", "-")
+    text = graded_stories(4, seed=5)[3][0]
+    script = f"import en_test; print(en_test.load()({text!r})._.organization_score)"
+    packaged = run_python("-c", script, cwd=package).stdout
+    assert float(packaged) == spacy.load(model)(text)._.organization_score
+
+
+def test_the_checks_and_the_default_model(project, monkeypatch):
+    monkeypatch.chdir(project)
+    news, letters, ellipse = (project / f"{name}.jsonl" for name in ("news", "letters", "ellipse"))
+    srsly.write_jsonl(news, [{"text": OFF_TOPIC}] * 2)
+    srsly.write_jsonl(letters, [{"text": SHORT}, {"text": ESSAY}])
+    srsly.write_jsonl(ellipse, [{"text": t, "cohesion": s} for t, s in graded_stories(16, 2)])
+    ablate()
+    probe(news, letters, "en_core_web_sm")
+    transfer(ellipse, news, letters, "en_core_web_sm")
+    build_default(letters, project / "default")
+
+    def figures(name):
+        return json.loads((project / f"metrics/{name}.json").read_text())
+
+    pooled = figures("agreement")["set7"]["folds"]["full"]["qwk"]
+    assert figures("ablation")["everything"]["qwk7"] == pytest.approx(pooled)
+    altered = figures("probes")["altered"]
+    assert altered["Set 7"]["above its shuffle, 8+ sentences (%)"] > 90
+    assert (
+        altered["Set 7"]["raised: pasted twice (%)"]
+        < altered["Set 7, paper"]["raised: pasted twice (%)"]
+    )
+    assert figures("transfer")["ranks"]["word count"]["spearman"] > 0.8
+    rebuilt, shipped = load_model(project / "default"), load_model(DEFAULT_MODEL)
+    assert rebuilt.source == shipped.source
+    assert rebuilt.recipe.regression.penalties == shipped.recipe.regression.penalties
+
+
+def test_a_missing_file_says_where_to_get_it(tmp_path):
+    result = run_all(copy_project(tmp_path), check=False)
+    assert result.returncode != 0
+    assert "kaggle.com/c/asap-aes" in result.stderr
+    assert "Traceback" not in result.stderr

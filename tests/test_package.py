@@ -1,0 +1,58 @@
+"""The package as users get it: the wheel, the examples in the docs, and its layering."""
+
+import ast
+import re
+import shutil
+import zipfile
+
+import pytest
+from helpers import ROOT, graded_stories, run_python, write_table
+
+# Each may import only those before it.
+LAYERS = ["significance", "embedding", "organization", "evaluation", "corpus", "components", "cli"]
+WITHOUT_SPACY = LAYERS[:5]
+
+
+def test_the_wheel_runs_outside_the_checkout(tmp_path, essay):
+    source = tmp_path / "source"
+    shutil.copytree(ROOT / "spacy_csd", source / "spacy_csd")
+    for name in ("setup.cfg", "pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, source)
+    run_python("-m", "build", "--outdir", tmp_path, source)
+    [wheel] = tmp_path.glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    script = (
+        "import spacy, sys; nlp = spacy.blank('en'); nlp.add_pipe('csd');"
+        "print(nlp(sys.argv[1])._.organization_score, sys.modules['spacy_csd'].__file__)"
+    )
+    score, file = run_python("-c", script, essay.text, cwd=tmp_path / "site").stdout.split()
+    assert float(score) == essay._.organization_score
+    assert file.startswith(str(tmp_path))
+
+
+def test_the_demo(essay):
+    assert f"As written: {essay._.organization_score} of 6" in run_python("docs/demo.py").stdout
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/pipelines.md", "docs/training.md"])
+def test_the_python_examples_in_the_docs_run(page, tmp_path, monkeypatch):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert examples
+    (tmp_path / "assets").mkdir()
+    shutil.copy(ROOT / "assets/sample_essay.txt", tmp_path / "assets")
+    write_table(tmp_path / "essays.csv", [["essay", "mark"], *graded_stories(40)])
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(examples), {})
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    forbidden = {*LAYERS[LAYERS.index(layer) + 1 :], "project"}
+    if layer in WITHOUT_SPACY:
+        forbidden |= {"spacy", "thinc"}
+    for file in (ROOT / "spacy_csd" / layer).glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level != 1:
+                assert node.module.split(".")[0] not in forbidden, file
+            elif isinstance(node, ast.Import):
+                assert not forbidden & {alias.name.split(".")[0] for alias in node.names}, file
