@@ -2,12 +2,13 @@ import sys
 
 import torch
 
+from .interfaces import command, vectorizer
 from .pipelines import papers, script, single, stream
-from .scale import limit, long_text, memory
+from .scale import limit, long_text
 from .solver import gpu, solver
 from .startup import startup
 
-ALL = (solver, stream, single, script, papers, long_text, limit, memory, startup, gpu)
+ALL = (solver, stream, single, script, papers, long_text, limit, command, vectorizer, startup, gpu)
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in ALL}
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

@@ -1,4 +1,4 @@
-"""Long texts and long streams."""
+"""Long texts."""
 
 from unittest.mock import patch
 
@@ -14,12 +14,6 @@ ONE_BOOK = """
 from benchmarks.common import *
 nlp, text = pipeline(), book({})
 print(*seconds(lambda: nlp(text), rounds=1), peak_gigabytes())
-"""
-STREAM = """
-from benchmarks.common import *
-for count, _ in enumerate(pipeline().pipe(essays(500) * 4), start=1):
-    if count in (500, 2000):
-        print(peak_gigabytes())
 """
 
 
@@ -47,8 +41,3 @@ def limit():
         f"one text of {len(every):,} sentences",
         f"{ours / encode:.1f}× the time of `encode` ({ours:.0f} s), {peak:.1f} GB",
     )
-
-
-def memory():
-    early, late = in_fresh_process(STREAM)
-    yield "peak memory after 2,000 essays", f"{late / early:.2f}× that after 500 ({late:.1f} GB)"

@@ -1,7 +1,34 @@
 """Measure how a text is organized: `nlp.add_pipe("csd")`."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from . import extensions
 
+if TYPE_CHECKING:
+    from .features.rows import extract_df, to_dict
+    from .features.vectorizer import CSDVectorizer
+    from .report.page import render
+    from .report.plots import plot_csd1, plot_csd2
+
 __version__ = "0.1.0"
+__all__ = ["CSDVectorizer", "extract_df", "plot_csd1", "plot_csd2", "render", "to_dict"]
+
+# Imported on first use, because spaCy imports this package for every pipeline.
+_MODULES = {
+    "CSDVectorizer": "features.vectorizer",
+    "extract_df": "features.rows",
+    "plot_csd1": "report.plots",
+    "plot_csd2": "report.plots",
+    "render": "report.page",
+    "to_dict": "features.rows",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+
 
 extensions.register()

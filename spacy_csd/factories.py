@@ -92,7 +92,7 @@ def make_organization(
     from .components.organization import OrganizationComponent
 
     return OrganizationComponent(
-        nlp, name, organization_model=organization_model, device=device, n_threads=n_threads
+        name, organization_model=organization_model, device=device, n_threads=n_threads
     )
 
 

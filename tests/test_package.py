@@ -9,7 +9,17 @@ import pytest
 from helpers import ROOT, graded_stories, run_python, write_table
 
 # Each may import only those before it.
-LAYERS = ["significance", "embedding", "organization", "evaluation", "corpus", "components", "cli"]
+LAYERS = [
+    "significance",
+    "embedding",
+    "organization",
+    "evaluation",
+    "corpus",
+    "components",
+    "features",
+    "report",
+    "cli",
+]
 WITHOUT_SPACY = LAYERS[:5]
 
 
@@ -52,7 +62,7 @@ def test_imports_run_one_way(layer):
         forbidden |= {"spacy", "thinc"}
     for file in (ROOT / "spacy_csd" / layer).glob("*.py"):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level != 1:
+            if isinstance(node, ast.ImportFrom) and node.level != 1 and node.module:
                 assert node.module.split(".")[0] not in forbidden, file
             elif isinstance(node, ast.Import):
                 assert not forbidden & {alias.name.split(".")[0] for alias in node.names}, file

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from . import evaluate, train
+from . import analyze, evaluate, report, train
 from .running import run_command
 
 
@@ -12,7 +12,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="spacy-csd", description="Measure how a text is organized."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, module in (("train", train), ("evaluate", evaluate)):
+    for module in (analyze, report, train, evaluate):
+        name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_graded_table(parser)
 
 
-def run(pipeline: str, data: Path, text_column: str, score_column: str) -> None:
+def run(pipeline: str, data: Path, text_column: str | None, score_column: str) -> None:
     import numpy as np
     import spacy
 

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(
     data: Path,
-    text_column: str,
+    text_column: str | None,
     score_column: str,
     output: Path,
     recipe: str,

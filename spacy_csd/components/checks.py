@@ -2,6 +2,7 @@
 
 import os
 import re
+from traceback import walk_stack
 from typing import Any
 
 import torch
@@ -17,18 +18,19 @@ from ..significance.settings import is_whole
 HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
 
 
-def from_config(nlp: Language, name: str) -> bool:
+def from_config() -> bool:
     """Whether spaCy is building the component from a config, as `spacy.load` does.
 
     Its saved data follows then, so the folders that its settings name need not exist any more.
+    spaCy tells a factory nothing about this, so the call stack is the only witness.
     """
-    return name in nlp._config.get("components", {})
+    return any(frame.f_code is Language.from_config.__code__ for frame, _ in walk_stack(None))
 
 
-def checked_encoder(nlp: Language, name: str, encoder: str | None) -> str:
+def checked_encoder(nlp: Language, encoder: str | None) -> str:
     if encoder is None:
         return ENGLISH_ENCODER if nlp.lang == "en" else MULTILINGUAL_ENCODER
-    if not (HUB_NAME.fullmatch(encoder) or os.path.isdir(encoder) or from_config(nlp, name)):
+    if not (HUB_NAME.fullmatch(encoder) or os.path.isdir(encoder) or from_config()):
         raise ValueError(
             f"encoder={encoder!r} is neither a folder nor a model name. Use an existing folder, "
             f'a Hugging Face name such as {ENGLISH_ENCODER!r}, or "pipeline".'

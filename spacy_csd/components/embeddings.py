@@ -37,7 +37,7 @@ class EmbeddingsComponent(Component):
     ) -> None:
         super().__init__(name, checks.checked_threads(n_threads))
         checks.refuse_second_writer(nlp, name, "doc._.csd_embeddings")
-        self.encoder_name = checks.checked_encoder(nlp, name, encoder)
+        self.encoder_name = checks.checked_encoder(nlp, encoder)
         self.precision = checks.checked_precision(precision)
         device = checks.checked_device(device)
         self.encoder: SentenceEncoder | UpstreamEncoder

@@ -25,7 +25,6 @@ MODEL_FOLDER = "organization"
 class OrganizationComponent(Component):
     def __init__(
         self,
-        nlp: Language,
         name: str,
         *,
         organization_model: str | None,
@@ -36,7 +35,7 @@ class OrganizationComponent(Component):
         self.device = checks.checked_device(device)
         self._unread = organization_model
         self._scorer: OrganizationModel | None = None
-        if not checks.from_config(nlp, name):
+        if not checks.from_config():
             self._scorer = self.organization_model
 
     # Not called `model`: spaCy takes an attribute of that name for a thinc model.
@@ -64,7 +63,11 @@ class OrganizationComponent(Component):
         return [Assessment(reasons) if reasons else next(assessed) for reasons in refusals]
 
     def set_annotations(self, docs: Sequence[Doc], predictions: list[Assessment]) -> None:
+        model = self.organization_model
         for doc, assessment in zip(docs, predictions):
+            if model is not None:
+                scale = {"scale": model.scale.levels[[0, -1]].tolist()}
+                doc._.csd_settings = {**doc._.csd_settings, "organization": scale}
             doc._.organization_score = assessment.score
             doc._.organization_estimate = assessment.estimate
             doc._.organization_interval = assessment.interval

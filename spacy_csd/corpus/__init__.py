@@ -1,1 +1,1 @@
-"""Reading tables of essays."""
+"""Reading users' files, and writing tables."""

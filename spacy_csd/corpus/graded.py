@@ -1,16 +1,25 @@
 """A user's table of essays and their scores."""
 
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from .columns import find_text_column
 from .tables import TableError, read_table
 
+MAX_ROWS = 200_000
 
-def read_graded(path: Path, text_column: str, score_column: str) -> tuple[list[str], np.ndarray]:
+
+def read_graded(
+    path: Path, text_column: str | None, score_column: str
+) -> tuple[list[str], np.ndarray]:
+    text_column = text_column or find_text_column(path)
     if text_column.casefold() == score_column.casefold():
         raise TableError(f"The texts and the scores cannot both be in column {text_column!r}.")
-    rows = read_table(path, [text_column, score_column])
+    rows = list(islice(read_table(path, [text_column, score_column]), MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise TableError(f"{path} has more than {MAX_ROWS:,} rows. Use a sample.")
     if not rows:
         raise TableError(f"{path} has a header but no essays.")
     scores = [row.number(score_column) for row in rows]

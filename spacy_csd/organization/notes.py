@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from .essay import Essay
+from .essay import Essay, standardized
 from .penalties import Penalties
 from .reading import Reading
 
@@ -27,9 +27,12 @@ def note(code: str, message: str, sentences: Sequence[int] = ()) -> Note:
 def explain(essay: Essay, reading: Reading, penalties: Penalties) -> list[Note]:
     notes = []
     substance = reading.substance
+    # A foreign passage is only roughly located, so it may take in sentences of the essay's own.
+    central = essay.significance > np.median(essay.significance)
+    on_topic = np.maximum(substance.relevance * substance.belonging, central)
     for code, credit, fault in (
         ("repetition", substance.novelty, "repeats itself"),
-        ("off_topic", substance.relevance * substance.belonging, "seems to leave its subject"),
+        ("off_topic", on_topic, "seems to leave its subject"),
     ):
         found = np.flatnonzero(credit < 0.5).tolist()
         if reading.shares[found].sum() >= NOTABLE_SHARE:
@@ -42,7 +45,10 @@ def explain(essay: Essay, reading: Reading, penalties: Penalties) -> list[Note]:
         # A new paragraph is expected to turn to something new.
         within = np.setdiff1d(np.arange(1, len(essay)), essay.paragraph_starts)
         if within.size:
-            weakest = int(within[reading.order.transitions[within - 1].argmin()])
+            # The order model discounts a sentence that is unlike all others; a reader does not.
+            likeness = (essay.vectors[:-1] * essay.vectors[1:]).sum(axis=1)
+            strength = standardized(reading.order.transitions) + 2 * standardized(likeness)
+            weakest = int(within[strength[within - 1].argmin()])
             message = f"The weakest transition is into sentence {weakest + 1}."
             notes.append(note("weakest_transition", message, [weakest]))
     if len(essay.paragraph_starts) == 1 and essay.n_words > LONG_PARAGRAPH_WORDS:

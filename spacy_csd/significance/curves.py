@@ -34,16 +34,31 @@ class Curves:
 
     @property
     def features(self) -> dict[str, float | None]:
-        """Each curve read at ten positions. Its j-th of N scores stands at x = j / N."""
+        """Each curve read at ten positions."""
         features: dict[str, float | None] = {}
         for size, curve in self.csd1.items():
-            names = [f"csd1_{size}_at_{x}" for x in FEATURE_POSITIONS]
+            names = feature_names(size)
             if len(curve):
-                axis = np.arange(1, len(curve) + 1) / len(curve)
-                features.update(zip(names, np.interp(FEATURE_POSITIONS, axis, curve).tolist()))
+                features.update(zip(names, read_curve(curve, FEATURE_POSITIONS).tolist()))
             else:
                 features.update(dict.fromkeys(names))
         return features
+
+
+def feature_names(size: float) -> list[str]:
+    return [f"csd1_{size}_at_{x}" for x in FEATURE_POSITIONS]
+
+
+def read_curve(curve: np.ndarray, positions: Sequence[float] | np.ndarray) -> np.ndarray:
+    """Interpolate a CSD-1 curve, whose j-th of N scores stands at x = j / N."""
+    return np.interp(positions, np.arange(1, len(curve) + 1) / len(curve), curve)
+
+
+def binned(profile: np.ndarray, n_bins: int) -> np.ndarray:
+    """The mean of a value per sentence over equal parts of the text, which may split one."""
+    area = np.concatenate([[0], profile.cumsum()]) / len(profile)
+    edges = np.interp(np.linspace(0, 1, n_bins + 1), np.linspace(0, 1, len(area)), area)
+    return np.diff(edges) * n_bins
 
 
 def compute_curves(

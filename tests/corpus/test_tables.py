@@ -64,7 +64,6 @@ def test_excel_with_a_cover_sheet(tmp_path):
     [
         ['"Wait," she said.', "Plain."],
         ['"Wait, she said.', "Plain.", 'He said "no"'],
-        ['"Wait, she said.', "Plain.", 'No, she said"'],
     ],
 )
 def test_tsv_without_quoting(tmp_path, texts):
@@ -74,7 +73,7 @@ def test_tsv_without_quoting(tmp_path, texts):
 
 @settings(max_examples=60)
 @given(
-    st.lists(st.text('ab ",;\t\n', min_size=1).map(lambda text: f"x{text}x"), min_size=1),
+    st.lists(st.text('ab ",;¶\n').map(lambda text: f"x{text}x".replace("¶", "\n\t")), min_size=1),
     st.sampled_from(",;\t"),
     st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
 )
@@ -90,6 +89,7 @@ def test_whatever_the_csv_module_writes_comes_back(tmp_path_factory, texts, sepa
         ("", "no column 'text' or 'score'"),
         ("essay,score\nHi,1\n", "no column 'text'. It has: 'essay', 'score'"),
         ("text,score\n", "no essays"),
+        ('text\tscore\n"Wait\t1\nNo"\t2\n', "line 2: this could be several rows"),
         ("text,score,Score\nHi,1,2\n", "more than one column 'score'"),
         ("text,score\nHi,1\nHo,\nHa,\n", r"no score for 2 of 3 essays \(line 3, 4\)"),
         ("text,score\nHi,B+\n", "line 2: 'B\\+' in column 'score' is not a number"),

@@ -68,9 +68,11 @@ def test_spacy_evaluate_agrees_with_the_project(project):
 
 def test_spacy_package(project, tmp_path):
     model = project / "training/set8-paper/model-best"
-    run_python("-m", "spacy", "package", model, tmp_path, "--name", "test", "--build", "none")
-    [package] = tmp_path.iterdir()
-    assert "spacy-csd" in (package / "meta.json").read_text().replace("_", "-")
+    run_python("-m", "spacy", "package", model, tmp_path, "--name", "test", "--build", "wheel")
+    [wheel] = tmp_path.glob("*/dist/*.whl")
+    package = tmp_path / "site"
+    shutil.unpack_archive(wheel, package, "zip")
+    assert "spacy-csd" in (package / "en_test/meta.json").read_text().replace("_", "-")
     text = graded_stories(4, seed=5)[3][0]
     script = f"import en_test; print(en_test.load()({text!r})._.organization_score)"
     packaged = run_python("-c", script, cwd=package).stdout
@@ -95,10 +97,8 @@ def test_the_checks_and_the_default_model(project, monkeypatch):
     assert figures("ablation")["everything"]["qwk7"] == pytest.approx(pooled)
     altered = figures("probes")["altered"]
     assert altered["Set 7"]["above its shuffle, 8+ sentences (%)"] > 90
-    assert (
-        altered["Set 7"]["raised: pasted twice (%)"]
-        < altered["Set 7, paper"]["raised: pasted twice (%)"]
-    )
+    padded = "raised: sentences of news appended (%)"
+    assert altered["Set 7"][padded] < 10 < altered["Set 7, paper"][padded]
     assert figures("transfer")["ranks"]["word count"]["spearman"] > 0.8
     rebuilt, shipped = load_model(project / "default"), load_model(DEFAULT_MODEL)
     assert rebuilt.source == shipped.source

@@ -1,0 +1,98 @@
+"""From entries to result rows, in this process or on a Dask cluster."""
+
+import hashlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .. import __version__
+from ..batching import batch_by_weight
+from ..components.curves import CurvesComponent
+from ..components.essays import find_stage
+from ..components.pipelines import new_pipeline
+from ..corpus.inputs import Entry
+from ..corpus.journal import Result, entry_key
+from ..extras import import_extra
+from ..features.rows import to_dict
+
+# A batch is a few seconds' work, and the most that a killed run loses.
+ENTRIES_PER_BATCH = 64
+CHARACTERS_PER_BATCH = 200_000
+BATCHES_PER_WORKER = 3
+
+# A worker's threads share its one pipeline.
+_in_use = Lock()
+
+
+def model_identity(model: str | None) -> str:
+    """Changes when the pipeline does, so that rows of two models are never mixed."""
+    files = sorted(Path(model).rglob("*")) if model else []
+    stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return hashlib.sha256(repr([__version__, model, stamps]).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=1)
+def load_pipeline(model: str | None, identity: str = "") -> Language:
+    nlp = new_pipeline(organization_model="default") if model is None else spacy.load(model)
+    find_stage(nlp, CurvesComponent)
+    nlp("An encoder that cannot be loaded fails here, and not once for each document.")
+    return nlp
+
+
+def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    return batch_by_weight(entries, lambda e: len(e.text), CHARACTERS_PER_BATCH, ENTRIES_PER_BATCH)
+
+
+def analyse_entries(nlp: Language, entries: list[Entry]) -> list[tuple[Doc, str | None]]:
+    """Each entry's Doc and error. Where there is an error, the Doc is empty."""
+    try:
+        docs = nlp.pipe("" if entry.error else entry.text for entry in entries)
+        return [(doc, entry.error) for doc, entry in zip(docs, entries)]
+    except Exception as error:
+        if len(entries) == 1:
+            return [(nlp(""), str(error) or type(error).__name__)]
+        return [result for entry in entries for result in analyse_entries(nlp, [entry])]
+
+
+def analyse_batch(
+    entries: list[Entry], model: str | None, identity: str, keep_docs: bool
+) -> list[Result]:
+    with _in_use:
+        analysed = analyse_entries(load_pipeline(model, identity), entries)
+    results = []
+    for entry, (doc, error) in zip(entries, analysed):
+        values = dict.fromkeys(to_dict(doc)) if error else to_dict(doc)
+        doc.user_data.update(id=entry.id, error=error)
+        row = {"id": entry.id, "error": error, **values}
+        results.append(Result(entry_key(entry), row, doc.to_bytes() if keep_docs else None))
+    return results
+
+
+def analyse_on_cluster(
+    work: Iterable[list[Entry]], scheduler: str, *arguments: Any
+) -> Iterator[list[Result]]:
+    """In order, with only a few batches under way. Dask reruns those of a worker that dies."""
+    distributed = import_extra("distributed", "dask")
+    with distributed.Client(scheduler, set_as_default=False) as client:
+        under_way: deque = deque()
+        try:
+            for batch in work:
+                under_way.append(
+                    client.submit(partial(analyse_batch, batch, *arguments), pure=False)
+                )
+                while len(under_way) > BATCHES_PER_WORKER * max(1, len(client.nthreads())):
+                    yield under_way.popleft().result()
+            while under_way:
+                yield under_way.popleft().result()
+        except distributed.KilledWorker as error:
+            raise OSError(
+                "One batch made several workers die, perhaps for lack of memory. Give them more, "
+                "and run the same command to resume."
+            ) from error

@@ -1,0 +1,99 @@
+"""Where `analyze` sends its rows: the terminal, or a file by way of a journal."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+from tqdm import tqdm
+
+from ..corpus.inputs import Entry
+from ..corpus.journal import Journal, Result
+from ..corpus.writing import WRITERS, replacing
+from ..extras import import_extra
+from ..features.rows import SUMMARY_TYPES
+from .running import printable
+
+ID_WIDTHS = (8, 48)
+MAX_ERRORS_SHOWN = 10
+
+
+class Terminal:
+    keeps_docs = False
+    n_resumed = 0
+
+    def __init__(self) -> None:
+        self.n_failed = self.n_documents = self.id_width = 0
+
+    def remaining(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        return iter(entries)
+
+    def append(self, results: list[Result]) -> None:
+        rows = [result.row for result in results]
+        if not self.n_documents:
+            longest = max(len(row["id"]) for row in rows)
+            self.id_width = min(max(longest, ID_WIDTHS[0]), ID_WIDTHS[1])
+            self._print("id", "score", "80% interval", "words", "notes")
+        for row in rows:
+            self._print(row["id"], *_cells(row))
+        self.n_documents += len(rows)
+        self.n_failed += sum(row["error"] is not None for row in rows)
+
+    def finish(self) -> tuple[int, int]:
+        return self.n_failed, self.n_documents
+
+    def close(self) -> None:
+        sys.stdout.flush()
+
+    def _print(self, name: str, score: str, interval: str, words: str, notes: str) -> None:
+        line = f"{name:<{self.id_width}}  {score:>5}  {interval:<12}  {words:>6}  {notes}"
+        tqdm.write(printable(line))
+
+
+def _cells(row: dict[str, Any]) -> tuple[str, str, str, str]:
+    if row["error"] is not None:
+        return "-", "", "", f"Error: {row['error']}"
+    words, notes = str(row["n_words"]), row["organization_notes"]
+    if row["organization_score"] is None:
+        return "-", "", words, notes
+    interval = f"{row['organization_low']:.1f} to {row['organization_high']:.1f}"
+    return f"{row['organization_score']:g}", interval, words, notes
+
+
+class OutputFile(Journal):
+    """The output appears whole when the run ends. Until then its rows are in FILE.partial."""
+
+    def __init__(self, output: Path, identity: str) -> None:
+        self.output, self.suffix = output, output.suffix.lower()
+        self.keeps_docs = self.suffix == ".spacy"
+        if self.suffix not in WRITERS and not self.keeps_docs:
+            raise ValueError(f"Cannot write {output}. End it in {', '.join(WRITERS)} or .spacy.")
+        if self.suffix == ".parquet":
+            import_extra("pyarrow", "parquet")
+        super().__init__(output.with_name(f"{output.name}.partial"), identity)
+
+    def finish(self) -> tuple[int, int]:
+        n_failed = n_documents = 0
+        columns = {"id": str, **SUMMARY_TYPES, "error": str}
+        for _, row, _ in self:
+            if not n_documents:
+                columns.update({name: float for name in row if name not in columns})
+            n_documents += 1
+            n_failed += row["error"] is not None
+            if row["error"] is not None and n_failed <= MAX_ERRORS_SHOWN:
+                print(printable(f"{row['id']}: {row['error']}"), file=sys.stderr)
+        with replacing(self.output) as scratch:
+            if self.keeps_docs:
+                docs = (Doc(Vocab()).from_bytes(doc) for _, _, doc in self if doc)
+                DocBin(docs=docs, store_user_data=True).to_disk(scratch)
+            else:
+                WRITERS[self.suffix](scratch, columns, (row for _, row, _ in self))
+        self.clear()
+        return n_failed, n_documents
+
+
+def open_output(output: Path | None, identity: str) -> closing[Terminal | OutputFile]:
+    return closing(Terminal() if output is None else OutputFile(output, identity))

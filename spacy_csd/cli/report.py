@@ -1,0 +1,54 @@
+"""Write one self-contained page that shows how each document is organized."""
+
+import argparse
+import os
+from itertools import islice
+from pathlib import Path
+
+from .running import add_inputs, fail_if_any, open_inputs, prepare_output
+
+MAX_DOCUMENTS = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_inputs(parser)
+    parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="page.html")
+
+
+def run(
+    inputs: list[Path],
+    text_column: str | None,
+    id_column: str | None,
+    model: str | None,
+    overwrite: bool,
+    output: Path,
+) -> None:
+    from tqdm import tqdm
+
+    from ..corpus.writing import replacing
+    from ..report.page import render_page
+    from ..report.view import View, view_of
+    from .analysing import analyse_entries, batches, load_pipeline, model_identity
+
+    sources = open_inputs(inputs, text_column, id_column)
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"Cannot write {output}. End it in .html; a browser can print it to PDF.")
+    prepare_output(output, sources, overwrite)
+    entries = list(islice(sources, MAX_DOCUMENTS + 1))
+    if not 0 < len(entries) <= MAX_DOCUMENTS:
+        raise ValueError(
+            f"A page shows 1 to {MAX_DOCUMENTS:,} documents. For more, use `spacy-csd analyze`."
+        )
+    nlp = load_pipeline(model, model_identity(model))
+    # A page that is handed on should not show where the files were kept.
+    folder = os.path.commonprefix([str(file) for file in sources.files]).rpartition(os.sep)
+    titles = [entry.id.removeprefix(folder[0] + folder[1]) for entry in entries]
+    analysed = (result for batch in batches(entries) for result in analyse_entries(nlp, batch))
+    views = [
+        View(title, error) if error else view_of(doc, title)
+        for title, (doc, error) in zip(tqdm(titles, desc="Analysing", unit="doc"), analysed)
+    ]
+    with replacing(output) as scratch:
+        scratch.write_text(render_page(views), encoding="utf-8")
+    print(f"Wrote {output}.")
+    fail_if_any(sum(view.error is not None for view in views), len(views))

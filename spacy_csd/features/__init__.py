@@ -1,0 +1,1 @@
+"""An analysis as flat values, for tables and for other classifiers."""

@@ -1,0 +1,51 @@
+"""Analyses kept on disk, so that a search over settings embeds each text once."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import srsly
+from filelock import FileLock
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..components.embeddings import EmbeddingsComponent
+from ..components.essays import find_stage
+from ..components.sentences import find_sentences
+from ..corpus.writing import replacing
+from ..extensions import DOC_FORMAT
+
+
+def analyse_with_cache(nlp: Language, docs: Sequence[Doc], folder: Path) -> list[Doc]:
+    """Give each Doc its stored results; the components then redo only what is not current."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    embeddings = find_stage(nlp, EmbeddingsComponent)
+    made_by = [DOC_FORMAT, embeddings.encoder.fingerprint, embeddings.precision]
+    paths = [folder / f"{_key(doc, made_by)}.msgpack" for doc in docs]
+    # Parallel workers ask for the same texts at once. One embeds them, and the others wait.
+    with FileLock(folder / "lock"):
+        new = [(doc, path) for doc, path in zip(docs, paths) if not _restore(doc, path)]
+        for doc, (_, path) in zip(nlp.pipe(doc for doc, _ in new), new):
+            with replacing(path) as scratch:
+                scratch.write_bytes(srsly.msgpack_dumps(_our_data(doc)))
+    return list(nlp.pipe(docs))
+
+
+def _key(doc: Doc, made_by: list) -> str:
+    starts = [span.start_char for span in find_sentences(doc)[0]]
+    return hashlib.sha256(json.dumps([made_by, doc.text, starts, len(doc)]).encode()).hexdigest()
+
+
+def _our_data(doc: Doc) -> list:
+    """spaCy keys an extension's value by ("._.", name, start, end)."""
+    keyed = (item for item in doc.user_data.items() if isinstance(item[0], tuple))
+    return [(key, value) for key, value in keyed if key[0] == "._." and key[1].startswith("csd")]
+
+
+def _restore(doc: Doc, path: Path) -> bool:
+    try:
+        doc.user_data.update(srsly.msgpack_loads(path.read_bytes(), use_list=False))
+    except (OSError, ValueError):  # Absent or damaged: analyse the text again.
+        return False
+    return True

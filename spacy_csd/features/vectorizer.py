@@ -1,0 +1,141 @@
+"""A scikit-learn transformer from texts to CSD features."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ..components.pipelines import new_pipeline
+from ..significance.curves import feature_names
+from ..significance.settings import DEFAULT_SIZES, CurveSettings
+from .cache import analyse_with_cache
+from .rows import CSD2_NAMES, to_dict
+
+DOCS_PER_BATCH = 128
+FIXED_GROUPS = {
+    "csd2": CSD2_NAMES,
+    "length": ["n_sentences", "n_words"],
+    "organization": ["organization_estimate"],
+}
+PIPELINE_SETTINGS = ("encoder", "precision", "device", "n_threads")
+
+# Clones share a pipeline, and its tokenizers must not be used from two threads at once.
+_in_use = Lock()
+
+
+class CSDVectorizer(TransformerMixin, BaseEstimator):
+    """One row of features for each text or Doc. It learns nothing, so `fit` only checks settings.
+
+    `features` names groups: "csd1", "csd2", "length" and "organization". A value that a text does
+    not have, such as any curve of an empty one, is `empty_value`. With `cache_dir`, each text is
+    embedded once across fits and processes. The other settings are those of the `csd` component.
+    """
+
+    def __init__(
+        self,
+        *,
+        features: Sequence[str] = ("csd1",),
+        sizes: Sequence[float] = DEFAULT_SIZES,
+        n_blocks: int | None = 1000,
+        sampler: str = "uniform",
+        measure: str = "sentence",
+        seed: int = 0,
+        lang: str = "en",
+        encoder: str | None = None,
+        precision: str = "float32",
+        device: str | None = None,
+        n_threads: int | None = None,
+        empty_value: float = np.nan,
+        cache_dir: str | Path | None = None,
+    ) -> None:
+        self.features = features
+        self.sizes = sizes
+        self.n_blocks = n_blocks
+        self.sampler = sampler
+        self.measure = measure
+        self.seed = seed
+        self.lang = lang
+        self.encoder = encoder
+        self.precision = precision
+        self.device = device
+        self.n_threads = n_threads
+        self.empty_value = empty_value
+        self.cache_dir = cache_dir
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.get_feature_names_out()
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        names = self.get_feature_names_out()
+        rows = [np.empty((0, len(names)))]
+        with _in_use:
+            nlp = self._pipeline()
+            for batch in minibatch(_as_docs(X, nlp), DOCS_PER_BATCH):
+                if self.cache_dir is None:
+                    docs = list(nlp.pipe(batch))
+                else:
+                    docs = analyse_with_cache(nlp, batch, Path(self.cache_dir).expanduser())
+                rows.append(
+                    np.array([[row[n] for n in names] for row in map(to_dict, docs)], float)
+                )
+        return np.nan_to_num(np.vstack(rows), nan=self.empty_value)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        sizes = self._curve_settings().sizes
+        groups = {"csd1": [name for size in sizes for name in feature_names(size)], **FIXED_GROUPS}
+        chosen = [self.features] if isinstance(self.features, str) else list(self.features)
+        if not chosen or not set(chosen) <= set(groups):
+            raise ValueError(
+                f"features={self.features!r} is not valid. Use some of {list(groups)}."
+            )
+        names = [name for group in dict.fromkeys(chosen) for name in groups[group]]
+        return np.array(names, dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def _curve_settings(self) -> CurveSettings:
+        # A parameter grid often holds NumPy's numbers and arrays.
+        values = (self.sizes, self.n_blocks, self.sampler, self.measure, self.seed)
+        return CurveSettings(*(np.asarray(value).tolist() for value in values))
+
+    def _pipeline(self) -> Language:
+        settings = {name: getattr(self, name) for name in PIPELINE_SETTINGS}
+        settings["organization_model"] = "default" if "organization" in self.features else None
+        return _shared_pipeline(self.lang, json.dumps(settings | vars(self._curve_settings())))
+
+
+@lru_cache(maxsize=2)
+def _shared_pipeline(lang: str, settings: str) -> Language:
+    return new_pipeline(lang, **json.loads(settings))
+
+
+def _as_docs(texts: Any, nlp: Language) -> Iterator[Doc]:
+    if isinstance(texts, str | Doc):
+        raise ValueError("Pass a list of texts or Docs, not a single one.")
+    if getattr(texts, "ndim", 1) == 2:
+        if texts.shape[1] != 1:
+            raise ValueError(f"Pass one column of texts, not {texts.shape[1]}.")
+        texts = np.asarray(texts, dtype=object)[:, 0]
+    for index, text in enumerate(texts):
+        if isinstance(text, Doc):
+            yield text.copy()
+        elif isinstance(text, str):
+            yield nlp.make_doc(str(text))
+        elif text is None or str(text) in ("nan", "<NA>"):  # An empty cell of a data frame.
+            yield nlp.make_doc("")
+        else:
+            raise ValueError(f"Row {index} is of type {type(text).__name__}, not a text or a Doc.")
