@@ -46,7 +46,8 @@ def run(
             analysed = (analyse_batch(batch, *arguments) for batch in work)
         else:
             analysed = analyse_on_cluster(work, scheduler, *arguments)
-        with tqdm(desc="Analysing", total=entries.count, initial=sink.n_resumed, unit="doc") as bar:
+        counts = {"total": entries.count, "initial": sink.n_resumed}
+        with tqdm(desc="Analysing", unit="doc", leave=output is not None, **counts) as bar:
             for results in analysed:
                 sink.append(results)
                 bar.update(len(results))

@@ -41,8 +41,13 @@ def run(
         )
     nlp = load_pipeline(model, model_identity(model))
     # A page that is handed on should not show where the files were kept.
-    folder = os.path.commonprefix([str(file) for file in sources.files]).rpartition(os.sep)
-    titles = [entry.id.removeprefix(folder[0] + folder[1]) for entry in entries]
+    shared = (
+        folder
+        for folder in sources.files[0].parents
+        if all(file.is_relative_to(folder) for file in sources.files)
+    )
+    prefix = f"{next(shared, '.')}{os.sep}"
+    titles = [entry.id.removeprefix(prefix) for entry in entries]
     analysed = (result for batch in batches(entries) for result in analyse_entries(nlp, batch))
     views = [
         View(title, error) if error else view_of(doc, title)

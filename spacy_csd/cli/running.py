@@ -1,6 +1,7 @@
 """What the commands share."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 def run_command(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int:
     """Call the parsed `run` with the other options. Bad input ends in a message, not a trace."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a character.
     options = vars(parser.parse_args(arguments))
     try:
         options.pop("run")(**options)

@@ -33,10 +33,12 @@ def find_text_column(path: Path) -> str:
                 break
     if len(candidates) == 1:
         return candidates[0]
-    doubt = (
-        f"any of {', '.join(map(repr, candidates))}" if candidates else "no column in particular"
-    )
-    raise TableError(f"{path}: the texts could be in {doubt}. Name one with --text-column.")
+    if not candidates:
+        raise TableError(
+            f"{path} has no header over a column of texts. Name it with --text-column."
+        )
+    names = ", ".join(map(repr, candidates))
+    raise TableError(f"{path}: the texts could be in any of {names}. Name one with --text-column.")
 
 
 def _share_as_wide(header: list[str], rows: list[list[str]]) -> float:

@@ -30,4 +30,11 @@ def read_graded(
             f"{path}: column {score_column!r} has no score for {len(unscored)} of {len(rows)} "
             f"essays (line {lines}). Fill in the scores, or remove those rows."
         )
-    return [row.cells[text_column] for row in rows], np.array(scores)
+    texts, labels = [row.cells[text_column] for row in rows], np.array(scores)
+    highest = max(labels[[bool(text) for text in texts]], default=np.inf)
+    for row, label in zip(rows, labels):
+        if label > highest:
+            raise row.error(
+                "a row without text has the highest score. If it is a total, remove it."
+            )
+    return texts, labels

@@ -89,6 +89,7 @@ def test_whatever_the_csv_module_writes_comes_back(tmp_path_factory, texts, sepa
         ("", "no column 'text' or 'score'"),
         ("essay,score\nHi,1\n", "no column 'text'. It has: 'essay', 'score'"),
         ("text,score\n", "no essays"),
+        ("id,text,score\n1,Hi,1\n2,Ho,2\nTotal,,3\n", "line 4: .* If it is a total"),
         ('text\tscore\n"Wait\t1\nNo"\t2\n', "line 2: this could be several rows"),
         ("text,score,Score\nHi,1,2\n", "more than one column 'score'"),
         ("text,score\nHi,1\nHo,\nHa,\n", r"no score for 2 of 3 essays \(line 3, 4\)"),
