@@ -31,21 +31,48 @@ class HalfLinear(nn.Linear):
         return nn.functional.linear(half_input, self.half_weight, self.half_bias).float()
 
 
-def half_type(device: str) -> torch.dtype | None:
-    """The 16-bit type that the device multiplies natively, if there is one."""
+class Int8Linear(nn.Linear):
+    """The product in 8-bit integers. A scale for each token confines the harm of outliers."""
+
+    integer_weight: torch.Tensor
+    weight_scale: torch.Tensor
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        rows, scale = _quantized(input.reshape(-1, self.in_features))
+        output = (torch._int_mm(rows, self.integer_weight) * scale).mul_(self.weight_scale)
+        if self.bias is not None:
+            output += self.bias
+        return output.view(*input.shape[:-1], -1)
+
+
+def _quantized(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    scale = rows.abs().amax(1, keepdim=True).clamp_min(1e-12) / 127
+    return (rows / scale).round_().to(torch.int8), scale
+
+
+def fast_type(device: str) -> torch.dtype | None:
+    """The best narrow type that the device multiplies natively, if there is one."""
     if device != "cpu":
         return torch.float16
     capabilities = torch.cpu.get_capabilities()
-    native = any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
-    return torch.bfloat16 if native and torch.backends.mkldnn.is_available() else None
+    if not torch.backends.mkldnn.is_available():
+        return None
+    if any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")):
+        return torch.bfloat16
+    return torch.int8 if capabilities.get("avx512_vnni") else None
 
 
 def speed_up(model: nn.Module, device: str, precision: str) -> None:
     """Change how the model's linear layers compute, in place, keeping their names and weights."""
-    dtype = half_type(device) if precision == "fast" else None
+    dtype = fast_type(device) if precision == "fast" else None
     x86 = platform.machine().lower() in ("x86_64", "amd64")
     for layer in [module for module in model.modules() if type(module) is nn.Linear]:
-        if dtype is not None:
+        if dtype == torch.int8:
+            layer.__class__ = Int8Linear
+            weight, scale = _quantized(layer.weight.detach())
+            layer.register_buffer("integer_weight", weight.T.contiguous(), persistent=False)
+            layer.register_buffer("weight_scale", scale[:, 0], persistent=False)
+        elif dtype is not None:
             layer.__class__ = HalfLinear
             for name, values in (("half_weight", layer.weight), ("half_bias", layer.bias)):
                 half = None if values is None else values.detach().to(dtype)

@@ -4,7 +4,6 @@ import torch
 from helpers import ENCODER, ESSAY
 
 from spacy_csd.embedding.encoder import SentenceEncoder
-from spacy_csd.embedding.linear import half_type
 from spacy_csd.embedding.windows import embed_in_windows
 
 SENTENCES = [part for part in ESSAY.split(". ") if part]
@@ -54,11 +53,13 @@ def test_repeated_sentences_are_embedded_once(encoder):
     assert seen_by_the_model(texts, encoder.tokenizer, 256) == [["We stayed in.", "It rained."]]
 
 
-def test_fast_precision_is_close_and_saves_the_full_weights(encoder, tmp_path):
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.int8, None])
+def test_fast_precision_is_close_and_saves_the_full_weights(encoder, tmp_path, monkeypatch, dtype):
+    monkeypatch.setattr("spacy_csd.embedding.linear.fast_type", lambda device: dtype)
     fast = SentenceEncoder(ENCODER, precision="fast")
     exact, close = encoder.embed(SENTENCES), fast.embed(SENTENCES)
-    assert (exact * close).sum(axis=1).min() > 0.999
-    assert (np.abs(exact - close).max() > 1e-5) == (half_type("cpu") is not None)
+    assert (exact * close).sum(axis=1).min() > 0.99
+    assert (np.abs(exact - close).max() > 1e-5) == (dtype is not None)
     fast.save(tmp_path)
     saved = SentenceEncoder(str(tmp_path))
     np.testing.assert_allclose(saved.embed(SENTENCES), exact, atol=1e-6)
