@@ -1,18 +1,28 @@
 """Measure how a text is organized: `nlp.add_pipe("csd")`."""
 
+import sys
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import extensions
-
 if TYPE_CHECKING:
+    from .features.profiles import profile
     from .features.rows import extract_df, to_dict
     from .features.vectorizer import CSDVectorizer
     from .report.page import render
-    from .report.plots import plot_csd1, plot_csd2
+    from .report.plots import plot_csd1, plot_csd2, plot_profile
 
 __version__ = "0.1.0"
-__all__ = ["CSDVectorizer", "extract_df", "plot_csd1", "plot_csd2", "render", "to_dict"]
+__all__ = [
+    "CSDVectorizer",
+    "extract_df",
+    "plot_csd1",
+    "plot_csd2",
+    "plot_profile",
+    "profile",
+    "render",
+    "to_dict",
+]
 
 # Imported on first use, because spaCy imports this package for every pipeline.
 _MODULES = {
@@ -20,6 +30,8 @@ _MODULES = {
     "extract_df": "features.rows",
     "plot_csd1": "report.plots",
     "plot_csd2": "report.plots",
+    "plot_profile": "report.plots",
+    "profile": "features.profiles",
     "render": "report.page",
     "to_dict": "features.rows",
 }
@@ -31,4 +43,7 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f".{_MODULES[name]}", __name__), name)
 
 
-extensions.register()
+# Importing the package registers its attributes. That takes spaCy, and so seconds, which the
+# command spares `--help`: it gets them with the components.
+if Path(sys.argv[0]).stem != "spacy-csd" and sys.orig_argv[1:3] != ["-m", "spacy_csd"]:
+    import_module(".extensions", __name__)

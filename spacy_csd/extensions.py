@@ -15,6 +15,7 @@ STORED_ON_DOC = (
     "csd_sent_significance",
     "csd_settings",
     "csd1",
+    "csd1_extremes",
     "csd2",
     "csd_features",
     "csd_exact",
@@ -34,8 +35,34 @@ def analysed_sentences(doc: Doc) -> list[Span] | None:
     return [span for span in spans if span is not None]
 
 
-def register() -> None:
-    for name in STORED_ON_DOC:
-        Doc.set_extension(name, default=None, force=True)
-    Doc.set_extension("csd_sents", getter=analysed_sentences, force=True)
-    Span.set_extension("csd_significance", default=None, force=True)
+def _extreme_blocks(doc: Doc, end: int) -> dict[float, list[Span]] | None:
+    sentences = analysed_sentences(doc)
+    if sentences is None or doc._.csd1_extremes is None:
+        return None
+    return {size: [sentences[i] for i in both[end]] for size, both in doc._.csd1_extremes.items()}
+
+
+def best_blocks(doc: Doc) -> dict[float, list[Span]] | None:
+    return _extreme_blocks(doc, 0)
+
+
+def worst_blocks(doc: Doc) -> dict[float, list[Span]] | None:
+    return _extreme_blocks(doc, 1)
+
+
+def fitted_curves(doc: Doc) -> dict[float, dict[str, float] | None] | None:
+    from .significance.shape import fit_curve
+
+    return doc._.csd1 and {size: fit_curve(curve) for size, curve in doc._.csd1.items()}
+
+
+for name in STORED_ON_DOC:
+    Doc.set_extension(name, default=None, force=True)
+for name, getter in (
+    ("csd_sents", analysed_sentences),
+    ("csd1_best", best_blocks),
+    ("csd1_worst", worst_blocks),
+    ("csd1_fit", fitted_curves),
+):
+    Doc.set_extension(name, getter=getter, force=True)
+Span.set_extension("csd_significance", default=None, force=True)

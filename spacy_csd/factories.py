@@ -19,12 +19,15 @@ MAX_CHARACTERS = 5_000_000
 
 HARDWARE = {"device": None, "n_threads": None}
 EMBEDDINGS = {"encoder": None, "precision": "float32", **HARDWARE}
-CURVES = {**vars(CurveSettings()), "sizes": list(DEFAULT_SIZES), **HARDWARE}
+CURVES = {**vars(CurveSettings()), "sizes": list(DEFAULT_SIZES), "n_blocks": "auto", **HARDWARE}
 ORGANIZATION = {"organization_model": "default", **HARDWARE}
 
 SETS_EMBEDDINGS = ["token.is_sent_start", "doc.sents", "doc._.csd_sents", "doc._.csd_embeddings"]
 SETS_CURVES = [
     "doc._.csd1",
+    "doc._.csd1_fit",
+    "doc._.csd1_best",
+    "doc._.csd1_worst",
     "doc._.csd2",
     "doc._.csd_features",
     "doc._.csd_exact",
@@ -64,6 +67,7 @@ def make_curves(
     sampler: str,
     measure: str,
     seed: Any,
+    idf: str | None,
     device: str | None,
     n_threads: int | None,
 ) -> Any:
@@ -71,7 +75,8 @@ def make_curves(
     from .components.curves import CurvesComponent
 
     settings = CurveSettings(sizes, n_blocks, sampler, measure, seed)
-    return CurvesComponent(nlp, name, settings, device=device, n_threads=n_threads)
+    measurer = _measurer(nlp, device)
+    return CurvesComponent(nlp, name, settings, measurer, idf=idf, n_threads=n_threads)
 
 
 @Language.factory(
@@ -91,8 +96,9 @@ def make_organization(
     """A score: `nlp.add_pipe("csd_organization", config={"organization_model": "my_model"})`."""
     from .components.organization import OrganizationComponent
 
+    measurer = _measurer(nlp, device)
     return OrganizationComponent(
-        name, organization_model=organization_model, device=device, n_threads=n_threads
+        name, measurer, organization_model=organization_model, n_threads=n_threads
     )
 
 
@@ -112,19 +118,37 @@ def make_csd(
     sampler: str,
     measure: str,
     seed: Any,
+    idf: str | None,
     organization_model: str | None,
     device: str | None,
     n_threads: int | None,
 ) -> Any:
     """All three stages: `nlp.add_pipe("csd")`."""
     from .components.csd import CSDComponent
+    from .components.curves import CurvesComponent
+    from .components.measuring import Measurer
+    from .components.organization import OrganizationComponent
 
+    settings = CurveSettings(sizes, n_blocks, sampler, measure, seed)
+    embeddings = make_embeddings(nlp, name, encoder, precision, device, n_threads)
+    measurer = Measurer(embeddings.encoder, device)
     return CSDComponent(
         name,
-        make_embeddings(nlp, name, encoder, precision, device, n_threads),
-        make_curves(nlp, name, sizes, n_blocks, sampler, measure, seed, device, n_threads),
-        make_organization(nlp, name, organization_model, device, n_threads),
+        embeddings,
+        CurvesComponent(nlp, name, settings, measurer, idf=idf, n_threads=n_threads),
+        OrganizationComponent(
+            name, measurer, organization_model=organization_model, n_threads=n_threads
+        ),
     )
+
+
+def _measurer(nlp: Language, device: str | None) -> Any:
+    """For a stage that is added on its own: with the encoder of the stage before it, if any."""
+    from .components.embeddings import EmbeddingsComponent
+    from .components.measuring import Measurer
+
+    encoders = (c.encoder for _, c in nlp.components if isinstance(c, EmbeddingsComponent))
+    return Measurer(next(encoders, None), device)
 
 
 @registry.readers("csd.Corpus.v1")

@@ -3,6 +3,8 @@
 import csv
 import os
 import random
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -51,6 +53,17 @@ def run_python(*arguments, cwd=None, check=True, **environment):
     )
     assert not check or result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
     return result
+
+
+def copy_project(folder):
+    shutil.copy(ROOT / "project.yml", folder)
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    return folder
+
+
+def examples(page):
+    """The language and the code of each example in a page of the docs."""
+    return re.findall(r"```(python|sh)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
 def unit_vectors(rng, n, width=16):

@@ -44,7 +44,7 @@ def add_graded_table(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_inputs(parser: argparse.ArgumentParser) -> None:
+def add_inputs(parser: argparse.ArgumentParser, with_ids: bool = True) -> None:
     parser.add_argument(
         "inputs",
         nargs="*",
@@ -54,19 +54,25 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         "of them, or - for one text on standard input",
     )
     add_text_column(parser)
-    parser.add_argument(
-        "--id-column", metavar="C", help="a table's column of ids (default: one named like an id)"
-    )
+    if with_ids:
+        parser.add_argument(
+            "--id-column", metavar="C", help="a table's column of ids (default: the obvious one)"
+        )
     parser.add_argument("--model", metavar="DIR", help="a trained pipeline (default: the shipped)")
     parser.add_argument("--overwrite", action="store_true", help="replace an existing output")
 
 
-def open_inputs(paths: list[Path], text_column: str | None, id_column: str | None) -> "Inputs":
+def open_inputs(
+    paths: list[Path],
+    text_column: str | None,
+    id_column: str | None,
+    group_column: str | None = None,
+) -> "Inputs":
     from ..corpus.inputs import STANDARD_INPUT, gather
 
     if not paths and sys.stdin.isatty():
         raise ValueError("Name a file or folder, or pipe in a text.")
-    inputs = gather(paths or [STANDARD_INPUT], text_column, id_column)
+    inputs = gather(paths or [STANDARD_INPUT], text_column, id_column, group_column)
     if skipped := inputs.passed_over:
         message = f"Passing over {len(skipped)} files of other kinds, such as {skipped[0]}."
         print(printable(message), file=sys.stderr)

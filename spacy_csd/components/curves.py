@@ -1,26 +1,20 @@
 """The `csd_curves` component."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..significance.curves import Curves, compute_curves
+from ..significance.curves import Curves
 from ..significance.settings import CurveSettings
 from . import checks
 from .base import Component
+from .measuring import Measurer
 
-
-def missing_curves(
-    docs: Sequence[Doc], settings: CurveSettings, device: str
-) -> list[Curves | None]:
-    """Each embedded Doc's curves under `settings`, or None where it has just those already."""
-    stored = (checks.stage_settings(doc, "curves") for doc in docs)
-    needed = [made is None or CurveSettings(**made) != settings for made in stored]
-    texts = [(d._.csd_embeddings, d._.csd_sent_words) for d, need in zip(docs, needed) if need]
-    computed = iter(compute_curves(texts, settings, device))
-    return [next(computed) if need else None for need in needed]
+IDF_FILE = "idf.json"
 
 
 class CurvesComponent(Component):
@@ -29,29 +23,50 @@ class CurvesComponent(Component):
         nlp: Language,
         name: str,
         settings: CurveSettings,
+        measurer: Measurer,
         *,
-        device: str | None,
+        idf: str | None,
         n_threads: int | None,
     ) -> None:
         super().__init__(name, checks.checked_threads(n_threads))
         checks.refuse_second_writer(nlp, name, "doc._.csd1")
-        self.settings = settings
-        self.device = checks.checked_device(device)
+        measurer.check(settings.measure)
+        if idf is not None and settings.measure != "word":
+            raise ValueError('idf weighs words. Set measure="word", or leave out idf.')
+        self._settings, self._idf_path, self.measurer = settings, idf, measurer
+        if not checks.from_config():
+            self._settings = self.settings
+
+    @property
+    def settings(self) -> CurveSettings:
+        if self._idf_path is not None and self.measurer.idf is None:
+            self.measurer.read_idf(Path(self._idf_path))
+        return replace(self._settings, idf=self.measurer.idf_digest)
 
     def predict(self, docs: Sequence[Doc]) -> list[Curves | None]:
         for doc in docs:
             checks.require_stage(doc, "embeddings", self.name)
-        return missing_curves(docs, self.settings, self.device)
+        return self.measurer.missing_curves(docs, self.settings)
 
     def set_annotations(self, docs: Sequence[Doc], predictions: list[Curves | None]) -> None:
+        settings = asdict(self.settings)
         for doc, curves in zip(docs, predictions):
             if curves is None:
                 continue
             doc._.csd1 = curves.csd1
+            doc._.csd1_extremes = curves.extremes
             doc._.csd2 = curves.csd2
             doc._.csd_features = curves.features
             doc._.csd_sent_significance = curves.significance
             doc._.csd_exact = curves.exact
-            doc._.csd_settings = {**doc._.csd_settings, "curves": asdict(self.settings)}
+            doc._.csd_settings = {**doc._.csd_settings, "curves": dict(settings)}
             for span, significance in zip(doc._.csd_sents, curves.significance.tolist()):
                 span._.csd_significance = significance
+
+    def save(self, folder: Path) -> None:
+        if self.settings.idf is not None:
+            srsly.write_json(folder / IDF_FILE, self.measurer.idf)
+
+    def load(self, folder: Path) -> None:
+        if self._idf_path is not None:
+            self.measurer.read_idf(folder / IDF_FILE)

@@ -14,8 +14,9 @@ from ..organization.model import Source
 from ..organization.training import Trainer
 from ..significance.curves import FEATURE_POSITIONS
 from ..significance.settings import CurveSettings
-from .curves import CurvesComponent, missing_curves
+from .curves import CurvesComponent
 from .embeddings import EmbeddingsComponent
+from .measuring import Measurer
 
 # Where a reference Doc keeps its label: `cats` holds any float and survives every DocBin.
 LABEL = "organization"
@@ -38,12 +39,16 @@ def as_essay(doc: Doc) -> Essay:
 
 
 def with_curves(
-    pairs: Sequence[tuple[Doc, Essay]], settings: CurveSettings, device: str
+    pairs: Sequence[tuple[Doc, Essay]], settings: CurveSettings, measurer: Measurer
 ) -> list[Essay]:
-    """The essays with CSD-1 features under `settings`, whatever made their Docs' own."""
-    missing = missing_curves([doc for doc, _ in pairs], settings, device)
+    """The essays with curves under `settings`, whatever made their Docs' own."""
+    missing = measurer.missing_curves([doc for doc, _ in pairs], settings)
     return [
-        essay if curves is None else replace(essay, csd1_features=_by_size(curves.features))
+        essay
+        if curves is None
+        else replace(
+            essay, significance=curves.significance, csd1_features=_by_size(curves.features)
+        )
         for (_, essay), curves in zip(pairs, missing)
     ]
 

@@ -18,6 +18,7 @@ from ..organization.training import check_labels
 from . import checks
 from .base import Component
 from .essays import LABEL, as_essay, trainer_for, with_curves
+from .measuring import Measurer
 
 MODEL_FOLDER = "organization"
 
@@ -26,13 +27,13 @@ class OrganizationComponent(Component):
     def __init__(
         self,
         name: str,
+        measurer: Measurer,
         *,
         organization_model: str | None,
-        device: str | None,
         n_threads: int | None,
     ) -> None:
         super().__init__(name, checks.checked_threads(n_threads))
-        self.device = checks.checked_device(device)
+        self.measurer = measurer
         self._unread = organization_model
         self._scorer: OrganizationModel | None = None
         if not checks.from_config():
@@ -59,7 +60,7 @@ class OrganizationComponent(Component):
         # Refuse before the model computes curves of its own, which a novel should be spared.
         refusals = [self._refusals(doc, essay, model) for doc, essay in zip(docs, essays)]
         accepted = [pair for pair, reasons in zip(zip(docs, essays), refusals) if not reasons]
-        assessed = iter(model.score(with_curves(accepted, model.source.curves, self.device)))
+        assessed = iter(model.score(with_curves(accepted, model.source.curves, self.measurer)))
         return [Assessment(reasons) if reasons else next(assessed) for reasons in refusals]
 
     def set_annotations(self, docs: Sequence[Doc], predictions: list[Assessment]) -> None:

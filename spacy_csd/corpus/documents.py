@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..extras import import_extra
 from .decoding import open_text
 
 MAX_TEXT_BYTES = 25_000_000
@@ -41,7 +40,9 @@ def _markdown(path: Path) -> str:
 
 def _word(path: Path) -> str:
     """The body as it reads with tracked changes accepted, including tables."""
-    body = import_extra("docx", "documents").Document(str(path)).element.body
+    from docx import Document
+
+    body = Document(str(path)).element.body
     paragraphs = body.xpath(".//w:p[not(ancestor::w:txbxContent)]")
     texts = ("".join(_runs(paragraph)) for paragraph in paragraphs)
     return "\n\n".join(text for text in texts if text.strip())
@@ -53,7 +54,9 @@ def _runs(paragraph: Any) -> Iterator[str]:
 
 
 def _pdf(path: Path) -> str:
-    pages = import_extra("pypdf", "documents").PdfReader(path).pages
+    from pypdf import PdfReader
+
+    pages = PdfReader(path).pages
     text = "\n".join(page.extract_text().strip() for page in pages)
     if not text.strip():
         raise ValueError("The PDF has no text layer. Run OCR on it first.")

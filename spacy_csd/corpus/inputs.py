@@ -24,6 +24,7 @@ class Entry(NamedTuple):
     id: str
     text: str = ""
     error: str | None = None
+    group: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Inputs:
     passed_over: list[Path]  # In the folders, but of no kind that holds essays.
     text_column: str | None
     id_column: str | None
+    group_column: str | None
 
     def __iter__(self) -> Iterator[Entry]:
         for path in self.files:
@@ -65,19 +67,27 @@ class Inputs:
     def _read_table(self, path: Path, name: str) -> Iterator[Entry]:
         text = self.text_column or find_text_column(path)
         ids = [self.id_column] if self.id_column else ID_NAMES
-        rows = scan_table(path, [text, *ids]) if self.id_column else scan_table(path, [text], ids)
+        named = [column for column in (text, self.id_column, self.group_column) if column]
+        rows = scan_table(path, named, optional=ids)
         for number, row in enumerate(rows, start=1):
             own_id = next((row.cells[column] for column in ids if column in row.cells), "")
             own_id = own_id or f"{name}#{number}"
             if row.problem:
                 yield Entry(own_id, error=str(row.error(row.problem)))
             else:
-                yield Entry(own_id, row.cells[text])
+                yield Entry(
+                    own_id, row.cells[text], group=row.cells.get(self.group_column or "", "")
+                )
 
 
-def gather(paths: Sequence[Path], text_column: str | None, id_column: str | None) -> Inputs:
+def gather(
+    paths: Sequence[Path],
+    text_column: str | None,
+    id_column: str | None,
+    group_column: str | None = None,
+) -> Inputs:
     """List the files, and check the columns of tables that were named, before any work is done."""
-    inputs = Inputs([], [], text_column, id_column)
+    inputs = Inputs([], [], text_column, id_column, group_column)
     for path in paths:
         if path == STANDARD_INPUT:
             inputs.files.append(path)

@@ -28,15 +28,15 @@ def embed_in_windows(
     """
     distinct: dict[str, int] = {}
     rows = [distinct.setdefault(" ".join(text.split()), len(distinct)) for text in sentences]
-    owners, parts, lengths = zip(*_cut(list(distinct), tokenizer, window))
-    batches = list(_batches(np.array(lengths), pieces_per_batch))
+    owners, parts, lengths = zip(*cut_to_fit(list(distinct), tokenizer, window))
+    batches = list(tight_batches(np.array(lengths), pieces_per_batch))
     vectors = np.vstack([embed_batch([parts[index] for index in batch]) for batch in batches])
     pooled = np.zeros((len(distinct), vectors.shape[1]), dtype=np.float32)
     np.add.at(pooled, np.array(owners)[np.concatenate(batches)], unit_length(vectors))
     return unit_length(pooled)[rows]
 
 
-def _cut(texts: list[str], tokenizer: Any, window: int) -> Iterator[tuple[int, str, int]]:
+def cut_to_fit(texts: list[str], tokenizer: Any, window: int) -> Iterator[tuple[int, str, int]]:
     """Yield each part as the index of its text, the part itself, and its length in pieces."""
     special = tokenizer.num_special_tokens_to_add()
     room = window - special
@@ -52,7 +52,7 @@ def _cut(texts: list[str], tokenizer: Any, window: int) -> Iterator[tuple[int, s
             yield index, text[start:end], len(pieces) // n_parts + special
 
 
-def _batches(lengths: np.ndarray, pieces_per_batch: int) -> Iterator[np.ndarray]:
+def tight_batches(lengths: np.ndarray, pieces_per_batch: int) -> Iterator[np.ndarray]:
     """Longest first. A batch ends when it is full, or has wasted an eighth of that on padding."""
     order = np.argsort(-lengths, kind="stable")
     while len(order):

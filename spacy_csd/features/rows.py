@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc
 
-from ..extras import import_extra
 from ..significance.curves import FEATURE_POSITIONS, binned
 
 if TYPE_CHECKING:
@@ -54,8 +53,8 @@ def to_dict(doc: Doc) -> dict[str, Any]:
 
 def extract_df(docs: Iterable[Doc]) -> "pandas.DataFrame":
     """`to_dict` of each Doc, a row each and in order. NaN marks a gap."""
+    import pandas
+
     rows = [to_dict(doc) for doc in ([docs] if isinstance(docs, Doc) else docs)]
-    frame = import_extra("pandas", "pandas").DataFrame(
-        rows, columns=None if rows else SUMMARY_TYPES
-    )
+    frame = pandas.DataFrame(rows, columns=None if rows else SUMMARY_TYPES)
     return frame.astype({name: SUMMARY_TYPES.get(name, float) for name in frame.columns})

@@ -25,7 +25,7 @@ FIXED_GROUPS = {
     "length": ["n_sentences", "n_words"],
     "organization": ["organization_estimate"],
 }
-PIPELINE_SETTINGS = ("encoder", "precision", "device", "n_threads")
+PIPELINE_SETTINGS = ("idf", "encoder", "precision", "device", "n_threads")
 
 # Clones share a pipeline, and its tokenizers must not be used from two threads at once.
 _in_use = Lock()
@@ -44,10 +44,11 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         *,
         features: Sequence[str] = ("csd1",),
         sizes: Sequence[float] = DEFAULT_SIZES,
-        n_blocks: int | None = 1000,
+        n_blocks: int | str | None = "auto",
         sampler: str = "uniform",
         measure: str = "sentence",
         seed: int = 0,
+        idf: str | None = None,
         lang: str = "en",
         encoder: str | None = None,
         precision: str = "float32",
@@ -62,6 +63,7 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         self.sampler = sampler
         self.measure = measure
         self.seed = seed
+        self.idf = idf
         self.lang = lang
         self.encoder = encoder
         self.precision = precision
@@ -115,7 +117,7 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
     def _pipeline(self) -> Language:
         settings = {name: getattr(self, name) for name in PIPELINE_SETTINGS}
         settings["organization_model"] = "default" if "organization" in self.features else None
-        return _shared_pipeline(self.lang, json.dumps(settings | vars(self._curve_settings())))
+        return _shared_pipeline(self.lang, json.dumps(vars(self._curve_settings()) | settings))
 
 
 @lru_cache(maxsize=2)

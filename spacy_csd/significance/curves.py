@@ -1,7 +1,8 @@
 """CSD-1 and CSD-2, from sections 4 and 7 of the paper, with MSc = 1 / (1 + EMD)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..batching import batch_by_weight
 from .blocks import block_size, choose_blocks, cluster_sentences
 from .cloud import Cloud, Problem
 from .estimate import estimate_distances, needs_estimate
+from .measures import Measure
 from .settings import CurveSettings
 from .transport import Solver, solve_on_cpu
 
@@ -20,8 +22,20 @@ BYTES_PER_BATCH = 64_000_000
 @dataclass
 class Curves:
     csd1: dict[float, np.ndarray]
-    significance: np.ndarray = field(default_factory=lambda: np.empty(0))
+    extremes: dict[float, np.ndarray]  # The sentences of the best block, and of the worst.
+    significance: np.ndarray
     exact: bool = True
+
+    @classmethod
+    def of_nothing(cls, settings: CurveSettings) -> Self:
+        extremes = dict.fromkeys(settings.sizes, np.empty((2, 0), dtype=np.int64))
+        return cls(dict.fromkeys(settings.sizes, np.empty(0)), extremes, np.empty(0))
+
+    def record(self, sizes: list[float], blocks: np.ndarray, scores: np.ndarray) -> None:
+        ends = blocks[[scores.argmax(), scores.argmin()]]
+        for size in sizes:
+            self.csd1[size] = -np.sort(-scores)
+            self.extremes[size] = ends.nonzero()[1].reshape(2, -1)
 
     @property
     def csd2(self) -> np.ndarray:
@@ -65,7 +79,7 @@ def compute_curves(
     texts: Sequence[tuple[np.ndarray, np.ndarray]], settings: CurveSettings, device: str = "cpu"
 ) -> list[Curves]:
     """The curves of each text, given as its n x d sentence vectors and n masses."""
-    results = [Curves({size: np.empty(0) for size in settings.sizes}) for _ in texts]
+    results = [Curves.of_nothing(settings) for _ in texts]
 
     def jobs() -> Iterator[tuple[Problem, Curves, list[float]]]:
         for (vectors, mass), curves in zip(texts, results):
@@ -75,7 +89,7 @@ def compute_curves(
                 curves.significance = 1 / (1 + cloud.distances @ cloud.mass / cloud.mass.sum())
                 yield from ((p, curves, sizes) for p, sizes in _problems(cloud, settings))
 
-    solve = _solver(device)
+    solve = solver_for(device)
     for batch in batch_by_weight(jobs(), lambda job: _n_bytes(job[0]), BYTES_PER_BATCH):
         solved = iter(solve([problem for problem, _, _ in batch if not needs_estimate(problem)]))
         for problem, curves, sizes in batch:
@@ -83,9 +97,20 @@ def compute_curves(
                 distances, curves.exact = estimate_distances(problem, solve, device), False
             else:
                 distances = next(solved)
-            distances.sort()
-            curves.csd1.update(dict.fromkeys(sizes, 1 / (1 + distances)))
+            curves.record(sizes, problem.blocks, 1 / (1 + distances))
     return results
+
+
+def measure_curves(
+    text: tuple[np.ndarray, np.ndarray], measure: Measure, settings: CurveSettings
+) -> Curves:
+    """The curves of the same blocks that `compute_curves` would take, under another measure."""
+    cloud, curves = Cloud(*text), Curves.of_nothing(settings)
+    curves.significance = measure(np.eye(len(cloud), dtype=bool))
+    for problem, sizes in _problems(cloud, settings):
+        curves.record(sizes, problem.blocks, measure(problem.blocks))
+    curves.exact = measure.exact
+    return curves
 
 
 def _problems(cloud: Cloud, settings: CurveSettings) -> Iterator[tuple[Problem, list[float]]]:
@@ -106,7 +131,7 @@ def _n_bytes(problem: Problem) -> int:
     return problem.blocks.nbytes + problem.cloud.distances.nbytes
 
 
-def _solver(device: str) -> Solver:
+def solver_for(device: str) -> Solver:
     if not device.startswith("cuda"):
         return solve_on_cpu
     from .gpu import gpu_solver

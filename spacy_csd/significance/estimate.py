@@ -12,6 +12,7 @@ from .transport import Solver
 
 # Every block of a text with up to 500 sentences is solved exactly.
 MAX_EXACT_EDGES = 250 * 250
+MAX_EXACT_WORK = 1000 * MAX_EXACT_EDGES
 ITERATIONS = 4
 SHARPNESS = 40  # The kernel's smallest entry is exp(-40), which float32 still holds.
 BLOCKS_AT_ONCE = 1000
@@ -21,7 +22,7 @@ TOLERANCE = 0.05
 
 
 def needs_estimate(problem: Problem) -> bool:
-    return problem.edges > MAX_EXACT_EDGES and len(problem.blocks) > CALIBRATION_ROUNDS[-1]
+    return problem.edges > MAX_EXACT_EDGES and problem.edges * len(problem.blocks) > MAX_EXACT_WORK
 
 
 def estimate_distances(problem: Problem, solve: Solver, device: str = "cpu") -> np.ndarray:
@@ -33,6 +34,8 @@ def estimate_distances(problem: Problem, solve: Solver, device: str = "cpu") -> 
     exact = np.empty(0)
     for count in CALIBRATION_ROUNDS:
         exact = np.concatenate([exact, *solve([Problem(cloud, blocks[len(exact) : count])])])
+        if count >= len(blocks):
+            return exact
         known = proxy[:count]
         # Matching spreads, where a regression would shrink the curve towards its mean.
         slope = exact.std() / known.std() if known.std() > 0 else 0.0

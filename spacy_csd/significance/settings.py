@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 DEFAULT_SIZES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+# Each with the number of blocks that keeps an essay to seconds.
+BUILT_IN_MEASURES = {"sentence": 1000, "word": 100, "text": 30}
 
 
 def is_whole(value: Any, lowest: int) -> bool:
@@ -17,9 +19,12 @@ class CurveSettings:
     sampler: str = "uniform"
     measure: str = "sentence"
     seed: int = 0
+    idf: str | None = None  # A digest of the user's table.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sizes", _checked_sizes(self.sizes))
+        if self.n_blocks == "auto":
+            object.__setattr__(self, "n_blocks", BUILT_IN_MEASURES.get(self.measure, 1000))
         if self.n_blocks is not None and not is_whole(self.n_blocks, 1):
             raise ValueError(
                 f"n_blocks={self.n_blocks!r} is not a number of blocks. "
@@ -27,8 +32,6 @@ class CurveSettings:
             )
         if self.sampler not in ("uniform", "paper"):
             raise ValueError(f'sampler={self.sampler!r} is unknown. Use "uniform" or "paper".')
-        if self.measure != "sentence":
-            raise ValueError(f'measure={self.measure!r} is not available. Use "sentence".')
         if not is_whole(self.seed, 0) or self.seed >= 2**32:
             raise ValueError(
                 f"seed={self.seed!r} is not valid. Use a whole number, 0 to 2**32 - 1."

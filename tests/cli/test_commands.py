@@ -66,5 +66,9 @@ def test_evaluating_a_pipeline_without_a_scorer(tmp_path, capsys):
     assert 'add_pipe("csd")' in capsys.readouterr().err
 
 
-def test_runs_as_a_module():
-    assert "evaluate" in run_python("-m", "spacy_csd", "--help").stdout
+def test_help_needs_no_spacy_and_the_command_still_gets_the_attributes():
+    result = run_python("-m", "spacy_csd", "--help", PYTHONPROFILEIMPORTTIME="1")
+    assert "evaluate" in result.stdout
+    assert "argparse" in result.stderr and "spacy.tokens" not in result.stderr
+    table = run_python("-m", "spacy_csd", "analyze", "assets/sample_essay.txt").stdout
+    assert "weakest transition" in table

@@ -18,6 +18,8 @@ from spacy_csd.components import checks
         ({"n_blocks": 2.5}, "whole number"),
         ({"sampler": "cluster"}, '"uniform" or "paper"'),
         ({"measure": "bleu"}, 'Use "sentence"'),
+        ({"idf": "table.json"}, 'Set measure="word"'),
+        ({"measure": "word", "idf": "nowhere.json"}, "Use a JSON file"),
         ({"seed": -1}, "whole number"),
         ({"n_threads": 0}, "None for all cores"),
         ({"device": "gpu"}, '"cuda"'),

@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 from fpdf import FPDF
 from helpers import SHORT, write_table
 
-from spacy_csd.corpus.inputs import gather
+from spacy_csd.corpus.inputs import Entry, gather
 
 PARAGRAPHS = ["José didn’t want to wait, so he went to the café.", "It was “closed” all day."]
 TEXT = "\n\n".join(PARAGRAPHS)
@@ -35,7 +35,7 @@ def test_the_first_accent_may_come_late(tmp_path, encoding):
 
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode("cp1252"))))
-    assert read(Path("-")) == [("stdin", TEXT, None)]
+    assert read(Path("-")) == [Entry("stdin", TEXT)]
 
 
 def test_markdown_gives_its_prose(tmp_path):
@@ -86,7 +86,7 @@ def test_every_kind_of_table_with_its_columns_found_unasked(tmp_path, suffix):
         "jsonl": lambda: frame.to_json(path, orient="records", lines=True),
         "parquet": lambda: frame.to_parquet(path),
     }[suffix]()
-    assert read(path) == [("007", TEXT, None), ("8", "", None), ("9", "NA", None)]
+    assert read(path) == [Entry("007", TEXT), Entry("8", ""), Entry("9", "NA")]
 
 
 def test_a_column_of_prose_is_obvious_whatever_its_name(tmp_path):

@@ -49,7 +49,7 @@ def test_csd2_ties_go_to_the_earlier_sentence():
 
 
 def test_features_read_the_curve_at_j_over_n():
-    features = Curves({0.3: np.array([1.0, 0.8, 0.6, 0.2])}).features
+    features = Curves({0.3: np.array([1.0, 0.8, 0.6, 0.2])}, {}, np.empty(0)).features
     assert len(features) == 10
     assert features["csd1_0.3_at_0.05"] == 1.0
     assert features["csd1_0.3_at_0.35"] == pytest.approx(0.92)
@@ -72,16 +72,16 @@ def test_a_curve_depends_on_its_seed_but_not_on_other_texts_or_sizes():
 
 
 def test_five_hundred_sentences_are_solved_exactly():
-    assert curves_of(text(500), sizes=[0.5], n_blocks=130).exact
+    assert curves_of(text(500), sizes=[0.5], n_blocks=1001).exact
 
 
 @pytest.mark.parametrize("n_distinct", [700, 100])
 def test_long_texts_are_estimated_closely_and_say_so(n_distinct, monkeypatch):
     vectors, mass = text(700)
     cloud = vectors[np.arange(700) % n_distinct], mass
-    estimated = curves_of(cloud, sizes=[0.2, 0.5], n_blocks=400)
+    estimated = curves_of(cloud, sizes=[0.2, 0.5])
     monkeypatch.setattr(estimate, "MAX_EXACT_EDGES", np.inf)
-    exact = curves_of(cloud, sizes=[0.2, 0.5], n_blocks=400)
+    exact = curves_of(cloud, sizes=[0.2, 0.5])
     assert exact.exact and not estimated.exact
     for size, curve in exact.csd1.items():
         assert relative_error(estimated.csd1[size], curve) < 0.03
