@@ -13,6 +13,8 @@ vars:
   letters: "assets/argument.jsonl.gz"
   news: "assets/news.jsonl.gz"
   ellipse: "assets/ellipse.jsonl.gz"
+  # For the paper's figures: a folder with a JSON Lines file for each genre
+  genres: "assets/genres"
   parser: "en_core_web_sm"
   version: "0.1.0"
 
@@ -21,6 +23,7 @@ directories: ["assets", "corpus", "training", "metrics", "packages"]
 workflows:
   all: [read, embed, train, evaluate]
   checks: [ablate, probe, transfer]
+  paper: [embed-genres, reproduce]
 
 commands:
   # No deps or outputs, so that it always runs and can say where to get a missing file.
@@ -88,6 +91,20 @@ commands:
       - "python -m spacy_csd.project transfer '${vars.ellipse}' '${vars.news}' '${vars.letters}' '${vars.parser}'"
     deps: [spacy_csd/organization/default]
     outputs: [metrics/transfer.md, metrics/transfer.json]
+
+  - name: embed-genres
+    help: "Compute the curves of every text of every genre"
+    script:
+      - "python -m spacy_csd.project embed_genres '${vars.genres}'"
+    deps: [configs/full.cfg, "${vars.genres}"]
+    outputs: [corpus/genres]
+
+  - name: reproduce
+    help: "Make the figures and tables of the paper's sections 4, 5 and 7"
+    script:
+      - "python -m spacy_csd.project reproduce"
+    deps: [corpus/genres]
+    outputs: [metrics/paper.md, metrics/paper.json, metrics/figures]
 
   - name: default-model
     help: "Rebuild the model that ships in the package"

@@ -6,10 +6,22 @@ from ..cli.running import run_command
 from .ablate import ablate
 from .default_model import build_default
 from .evaluate import evaluate
+from .paper.corpus import embed_genres
+from .paper.reproduce import reproduce
 from .prepare import embed, read
 from .probe import probe, transfer
 
-STEPS: list[Callable[..., None]] = [read, embed, evaluate, ablate, probe, transfer, build_default]
+STEPS: list[Callable[..., None]] = [
+    read,
+    embed,
+    evaluate,
+    ablate,
+    probe,
+    transfer,
+    build_default,
+    embed_genres,
+    reproduce,
+]
 
 parser = argparse.ArgumentParser(prog="python -m spacy_csd.project")
 commands = parser.add_subparsers(required=True, metavar="STEP")

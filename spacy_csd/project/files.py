@@ -1,5 +1,6 @@
 """Where the steps keep their results, relative to the project's folder."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,4 +85,4 @@ def publish(name: str, figures: Any, sections: dict[str, str]) -> None:
     print(f"\n{report}")
     Path("metrics").mkdir(exist_ok=True)
     Path(f"metrics/{name}.md").write_text(report, encoding="utf-8")
-    srsly.write_json(f"metrics/{name}.json", figures)
+    Path(f"metrics/{name}.json").write_text(json.dumps(figures, indent=1), encoding="utf-8")

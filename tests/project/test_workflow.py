@@ -1,12 +1,22 @@
 """The spaCy project, on generated stories in the layout of Kaggle's file."""
 
 import json
+import shlex
 import shutil
 
 import pytest
 import spacy
 import srsly
-from helpers import ESSAY, OFF_TOPIC, ROOT, SHORT, graded_stories, run_python, write_table
+from helpers import (
+    ESSAY,
+    OFF_TOPIC,
+    SHORT,
+    copy_project,
+    examples,
+    graded_stories,
+    run_python,
+    write_table,
+)
 
 from spacy_csd.corpus.asap import RATER_COLUMNS
 from spacy_csd.organization.storage import DEFAULT_MODEL, load_model
@@ -14,17 +24,7 @@ from spacy_csd.project.ablate import ablate
 from spacy_csd.project.default_model import build_default
 from spacy_csd.project.probe import probe, transfer
 
-
-def copy_project(folder):
-    shutil.copy(ROOT / "project.yml", folder)
-    shutil.copytree(ROOT / "configs", folder / "configs")
-    return folder
-
-
-def run_all(folder, *overrides, check=True):
-    return run_python(
-        "-m", "spacy", "project", "run", "all", ".", *overrides, cwd=folder, check=check
-    )
+DOCUMENTED_COMMAND = shlex.split(examples("docs/project.md")[0][1])
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +36,12 @@ def project(tmp_path_factory):
         for index, (text, score) in enumerate(stories)
     ]
     header = ["essay_id", "essay_set", "essay", *RATER_COLUMNS]
-    write_table(folder / "my essays.tsv", [header, *rows], delimiter="\t")
-    write_table(folder / "folds.tsv", [["essay_id", "fold"], *((i, i % 3) for i in range(120))])
-    run_all(folder, "--vars.asap", "my essays.tsv", "--vars.folds", "folds.tsv")
+    (folder / "my data").mkdir()
+    write_table(folder / "my data/asap.tsv", [header, *rows], delimiter="\t")
+    write_table(
+        folder / "my data/folds.tsv", [["essay_id", "fold"], *((i, i % 3) for i in range(120))]
+    )
+    run_python("-m", *DOCUMENTED_COMMAND, cwd=folder)
     return folder
 
 
@@ -53,7 +56,7 @@ def test_every_essay_counts_for_every_system(project):
 
 
 def test_a_second_run_repeats_nothing(project):
-    output = run_all(project, "--vars.asap", "my essays.tsv", "--vars.folds", "folds.tsv").stdout
+    output = run_python("-m", *DOCUMENTED_COMMAND, cwd=project).stdout
     assert output.count("nothing changed") == 3
 
 
@@ -106,7 +109,9 @@ def test_the_checks_and_the_default_model(project, monkeypatch):
 
 
 def test_a_missing_file_says_where_to_get_it(tmp_path):
-    result = run_all(copy_project(tmp_path), check=False)
+    result = run_python(
+        "-m", "spacy", "project", "run", "all", cwd=copy_project(tmp_path), check=False
+    )
     assert result.returncode != 0
     assert "kaggle.com/c/asap-aes" in result.stderr
     assert "Traceback" not in result.stderr

@@ -1,0 +1,52 @@
+"""The analysed texts of each genre."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc, DocBin
+
+from ...components.pipelines import analyse
+from ...extras import import_extra
+from ..files import read_records
+from ..prepare import configured_pipeline
+
+GENRES = Path("corpus/genres")
+SIZE = 0.3
+
+
+class Result(NamedTuple):
+    """Rows of figures by name, and how to print them."""
+
+    rows: dict[str, dict]
+    columns: dict[str, tuple[str, str]]
+
+
+def embed_genres(genres: Path) -> None:
+    import_extra("matplotlib", "plots")  # The next step needs it; better to hear now.
+    files = sorted([*genres.glob("*.jsonl"), *genres.glob("*.jsonl.gz")])
+    if not files:
+        raise ValueError(f"{genres} has no .jsonl files. assets/README.md says what belongs there.")
+    texts = {f.name.split(".")[0]: [r["text"] for r in read_records(f, "text")] for f in files}
+    nlp = configured_pipeline()
+    GENRES.mkdir(parents=True, exist_ok=True)
+    for earlier in GENRES.glob("*.spacy"):
+        earlier.unlink()
+    for genre, own in texts.items():
+        docs = DocBin(docs=analyse(nlp, own, genre), store_user_data=True)
+        docs.to_disk(GENRES / f"{genre}.spacy")
+
+
+def read_genres() -> dict[str, list[Doc]]:
+    """News first, since the paper's single-genre experiments use it."""
+    vocab = spacy.blank("en").vocab
+    files = sorted(GENRES.glob("*.spacy"), key=lambda file: (file.stem != "news", file.stem))
+    return {
+        file.stem: [doc for doc in DocBin().from_disk(file).get_docs(vocab) if len(doc._.csd2)]
+        for file in files
+    }
+
+
+def cloud_of(doc: Doc, rows: slice | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return doc._.csd_embeddings[rows], doc._.csd_sent_words[rows]
