@@ -3,12 +3,27 @@ import sys
 import torch
 
 from .interfaces import command, vectorizer
+from .options import measures, views
 from .pipelines import papers, script, single, stream
 from .scale import limit, long_text
 from .solver import gpu, solver
 from .startup import startup
 
-ALL = (solver, stream, single, script, papers, long_text, limit, command, vectorizer, startup, gpu)
+ALL = (
+    solver,
+    stream,
+    single,
+    script,
+    papers,
+    long_text,
+    limit,
+    command,
+    vectorizer,
+    measures,
+    views,
+    startup,
+    gpu,
+)
 BENCHMARKS = {benchmark.__name__: benchmark for benchmark in ALL}
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

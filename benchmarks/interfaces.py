@@ -47,7 +47,7 @@ def command():
     yield "its peak memory on 5,000", f"{peak / min(peaks):.2f}× that on 500 ({peak:.1f} GB)"
     ask = [sys.executable, "-m", "spacy_csd", "--help"]
     [answer] = seconds(lambda: subprocess.check_output(ask))
-    yield "`spacy-csd --help`", f"{answer:.1f} s"
+    yield "`spacy-csd --help`", f"{answer:.2f} s"
 
 
 def vectorizer():

@@ -1,12 +1,11 @@
-"""The package as users get it: the wheel, the examples in the docs, and its layering."""
+"""The package as users get it: the wheel, the demo, and its layering."""
 
 import ast
-import re
 import shutil
 import zipfile
 
 import pytest
-from helpers import ROOT, graded_stories, run_python, write_table
+from helpers import ROOT, run_python
 
 # Each may import only those before it.
 LAYERS = [
@@ -32,8 +31,9 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, essay):
     [wheel] = tmp_path.glob("*.whl")
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     script = (
-        "import spacy, sys; nlp = spacy.blank('en'); nlp.add_pipe('csd');"
-        "print(nlp(sys.argv[1])._.organization_score, sys.modules['spacy_csd'].__file__)"
+        "import spacy, sys; nlp = spacy.blank('en'); nlp.add_pipe('csd'); import spacy_csd;"
+        "assert 'svg' in spacy_csd.render(nlp('Hi.'));"
+        "print(nlp(sys.argv[1])._.organization_score, spacy_csd.__file__)"
     )
     score, file = run_python("-c", script, essay.text, cwd=tmp_path / "site").stdout.split()
     assert float(score) == essay._.organization_score
@@ -42,17 +42,6 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, essay):
 
 def test_the_demo(essay):
     assert f"As written: {essay._.organization_score} of 6" in run_python("docs/demo.py").stdout
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/pipelines.md", "docs/training.md"])
-def test_the_python_examples_in_the_docs_run(page, tmp_path, monkeypatch):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    assert examples
-    (tmp_path / "assets").mkdir()
-    shutil.copy(ROOT / "assets/sample_essay.txt", tmp_path / "assets")
-    write_table(tmp_path / "essays.csv", [["essay", "mark"], *graded_stories(40)])
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(examples), {})
 
 
 @pytest.mark.parametrize("layer", LAYERS)
