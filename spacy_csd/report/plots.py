@@ -34,6 +34,7 @@ def plot_csd2(doc: Doc, ax: "Axes | None" = None) -> "Figure":
     colours = [KEY_COLOUR if sentence.is_key else OTHER_COLOUR for sentence in sentences]
     axes.bar([sentence.number for sentence in sentences], values, color=colours)
     axes.set(title="CSD-2", xlabel="sentence", ylabel="score")
+    axes.locator_params(axis="x", integer=True)
     if values:
         axes.set_ylim(bottom=min(values) - 0.01)
     return axes.get_figure(root=True)

@@ -82,4 +82,5 @@ def test_figures(essay, nlp):
     assert [line.get_ydata()[0] for line in lines] == [c[0] for c in essay._.csd1.values()]
     heights = [bar.get_height() for bar in plot_csd2(essay).axes[0].patches]
     assert heights == [span._.csd_significance for span in essay._.csd_sents]
+    assert not (plot_csd2(essay).axes[0].get_xticks() % 1).any()
     assert not plot_csd1(nlp("")).axes[0].lines and not plot_csd2(nlp("")).axes[0].patches
