@@ -26,7 +26,7 @@ bench: .venv/.dev
 	touch $@
 
 .venv/.dev: .venv/.package
-	$(PIP) --editable ".[dev,transformers,parquet,plots,dask,$(CUDA_EXTRA)]"
+	$(PIP) --editable ".[dev,transformers,parquet,plots,evaluation,dask,$(CUDA_EXTRA)]"
 	touch $@
 
 # en_core_web_sm is not on PyPI. It comes from conda-forge if micromamba is here, or else from

@@ -1,8 +1,9 @@
-title: "Organization scores for ASAP Sets 7 and 8"
+title: "Training and evaluating spacy-csd"
 description: >
   Trains the paper's SVC and the full recipe on the ASAP essays, and evaluates both beside simple
-  baselines. Put Kaggle's file into assets/ and run `spacy project run all`. To name other files,
-  give the folder first: `spacy project run all . --vars.asap PATH --vars.folds PATH`.
+  baselines. Other workflows do the same for segments, summaries, claims and topics. Put Kaggle's
+  file into assets/ and run `spacy project run all`. To name other files, give the folder first:
+  `spacy project run all . --vars.asap PATH --vars.folds PATH`.
 
 vars:
   # Kaggle's .tsv or .xlsx file, or the folder that holds it
@@ -15,6 +16,9 @@ vars:
   ellipse: "assets/ellipse.jsonl.gz"
   # For the paper's figures: a folder with a JSON Lines file for each genre
   genres: "assets/genres"
+  # For the sister components: a folder with segmentation/, summaries/, claims/ and graded/
+  data: "assets"
+  wordnet: "/usr/share/wordnet"
   parser: "en_core_web_sm"
   version: "0.1.0"
 
@@ -24,6 +28,8 @@ workflows:
   all: [read, embed, train, evaluate]
   checks: [ablate, probe, transfer]
   paper: [embed-genres, reproduce]
+  sisters: [segments, summaries, claims, complexity]
+  sister-models: [segments-model, summary-model, claim-lexicon, claims-model]
 
 commands:
   # No deps or outputs, so that it always runs and can say where to get a missing file.
@@ -112,6 +118,62 @@ commands:
       - "python -m spacy_csd.project build_default '${vars.letters}' spacy_csd/organization/default"
     deps: [corpus/set8-train.spacy, corpus/set8-test.spacy]
     outputs: [spacy_csd/organization/default]
+
+  - name: segments
+    help: "Compare the segmenters, the cohesion method's ties and TextTiling"
+    script:
+      - "python -m spacy_csd.project evaluate_segments '${vars.data}/segmentation' '${vars.wordnet}'"
+    deps: [spacy_csd/segmentation/default]
+    outputs: [metrics/segments.md, metrics/segments.json]
+
+  - name: summaries
+    help: "Compare the summarizers, the first sentences and PyTextRank"
+    script:
+      - "python -m spacy_csd.project evaluate_summaries '${vars.data}/summaries' '${vars.parser}'"
+    deps: [spacy_csd/summary/default]
+    outputs: [metrics/summaries.md, metrics/summaries.json]
+
+  - name: claims
+    help: "Compare the claim ranker, the query method and simple baselines"
+    script:
+      - "python -m spacy_csd.project evaluate_claims '${vars.data}/claims'"
+    deps: [spacy_csd/claims/default]
+    outputs: [metrics/claims.md, metrics/claims.json]
+
+  - name: complexity
+    help: "Correlate the topic measures with texts' levels, also with length controlled"
+    script:
+      - "python -m spacy_csd.project complexity '${vars.data}/graded'"
+    deps: ["${vars.data}/graded"]
+    outputs: [metrics/complexity.md, metrics/complexity.json]
+
+  - name: segments-model
+    help: "Rebuild the segmenter that ships in the package"
+    script:
+      - "python -m spacy_csd.project train_segments '${vars.data}/segmentation/wiki300.jsonl.gz' '${vars.genres}' spacy_csd/segmentation/default"
+    deps: ["${vars.data}/segmentation/wiki300.jsonl.gz"]
+    outputs: [spacy_csd/segmentation/default]
+
+  - name: summary-model
+    help: "Rebuild the summarizer that ships in the package"
+    script:
+      - "python -m spacy_csd.project train_summary '${vars.data}/summaries' spacy_csd/summary/default"
+    deps: ["${vars.data}/summaries"]
+    outputs: [spacy_csd/summary/default]
+
+  - name: claim-lexicon
+    help: "Induce the claim lexicon that ships in the package, with Wikipedia's titles as concepts"
+    script:
+      - "python -m spacy_csd.project claim_lexicon '${vars.data}/segmentation/wiki300.jsonl.gz' '${vars.parser}' spacy_csd/claims/default/lexicon.txt"
+    deps: ["${vars.data}/segmentation/wiki300.jsonl.gz"]
+    outputs: [spacy_csd/claims/default/lexicon.txt]
+
+  - name: claims-model
+    help: "Rebuild the claim ranker that ships in the package"
+    script:
+      - "python -m spacy_csd.project train_claims '${vars.data}/claims' spacy_csd/claims/default"
+    deps: ["${vars.data}/claims"]
+    outputs: [spacy_csd/claims/default/model.json, spacy_csd/claims/default/arrays.safetensors]
 
   - name: package
     help: "Build an installable wheel of each set's full pipeline"

@@ -6,6 +6,7 @@ from .interfaces import command, vectorizer
 from .options import measures, views
 from .pipelines import papers, script, single, stream
 from .scale import limit, long_text
+from .sisters import sisters, sources, topics
 from .solver import gpu, solver
 from .startup import startup
 
@@ -21,6 +22,9 @@ ALL = (
     vectorizer,
     measures,
     views,
+    sisters,
+    sources,
+    topics,
     startup,
     gpu,
 )

@@ -7,8 +7,8 @@ import numpy as np
 import ot
 import spacy
 
-from spacy_csd.components.essays import find_stage
 from spacy_csd.components.organization import OrganizationComponent
+from spacy_csd.components.stages import find_stage
 
 from .common import essays, genre, peer_encoder, pipeline, seconds, sentences
 

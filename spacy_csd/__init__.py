@@ -6,19 +6,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .components.sisters.claim_query import induce_lexicon
     from .features.profiles import profile
     from .features.rows import extract_df, to_dict
     from .features.vectorizer import CSDVectorizer
     from .report.page import render
     from .report.plots import plot_csd1, plot_csd2, plot_profile
+    from .report.sister_plots import plot_segments, plot_topics
 
 __version__ = "0.1.0"
 __all__ = [
     "CSDVectorizer",
     "extract_df",
+    "induce_lexicon",
     "plot_csd1",
     "plot_csd2",
     "plot_profile",
+    "plot_segments",
+    "plot_topics",
     "profile",
     "render",
     "to_dict",
@@ -28,9 +33,12 @@ __all__ = [
 _MODULES = {
     "CSDVectorizer": "features.vectorizer",
     "extract_df": "features.rows",
+    "induce_lexicon": "components.sisters.claim_query",
     "plot_csd1": "report.plots",
     "plot_csd2": "report.plots",
     "plot_profile": "report.plots",
+    "plot_segments": "report.sister_plots",
+    "plot_topics": "report.sister_plots",
     "profile": "features.profiles",
     "render": "report.page",
     "to_dict": "features.rows",

@@ -4,16 +4,17 @@ Stored values are arrays, numbers, strings and containers of them, so that they 
 DocBin, `Doc.to_bytes` and `n_process`.
 """
 
+from collections.abc import Collection
+from typing import Any
+
 from spacy.tokens import Doc, Span
 
 DOC_FORMAT = 1
 
-STORED_ON_DOC = (
+# These have a value for each sentence, or were computed from such values.
+FROM_SENTENCES = (
     "csd_embeddings",
-    "csd_sent_bounds",
-    "csd_sent_words",
     "csd_sent_significance",
-    "csd_settings",
     "csd1",
     "csd1_extremes",
     "csd2",
@@ -24,6 +25,39 @@ STORED_ON_DOC = (
     "organization_interval",
     "organization_notes",
 )
+STORED_ON_DOC = (
+    "csd_sent_bounds",
+    "csd_sent_words",
+    *FROM_SENTENCES,
+    "csd_settings",
+    "csd_segment_map",
+    "csd_claim_topic",
+    "csd_topics",
+)
+STORED_ON_SPAN = ("csd_significance", "csd_claim_score")
+
+
+def record_stage(doc: Doc, stage: str, settings: dict[str, Any]) -> None:
+    doc._.csd_settings = {"format": DOC_FORMAT, **(doc._.csd_settings or {}), stage: settings}
+
+
+def forget(doc: Doc, names: Collection[str], stages: Collection[str] = ()) -> None:
+    """Remove attributes from a Doc and from all its Spans, and the stages' records."""
+    # spaCy keys an extension's value by ("._.", name, start, end).
+    for key in [key for key in doc.user_data if isinstance(key, tuple) and len(key) == 4]:
+        if key[0] == "._." and key[1] in names:
+            del doc.user_data[key]
+    if doc._.csd_settings is not None:
+        kept = doc._.csd_settings.items()
+        doc._.csd_settings = {stage: own for stage, own in kept if stage not in stages}
+
+
+def recorded_spans(doc: Doc, stage: str) -> list[Span] | None:
+    """The Doc's "segments", "summary" or "claims", under whatever key they were put."""
+    record = (doc._.csd_settings or {}).get(stage)
+    if record is None or record["spans_key"] not in doc.spans:
+        return None
+    return list(doc.spans[record["spans_key"]])
 
 
 def analysed_sentences(doc: Doc) -> list[Span] | None:
@@ -65,4 +99,5 @@ for name, getter in (
     ("csd1_fit", fitted_curves),
 ):
     Doc.set_extension(name, getter=getter, force=True)
-Span.set_extension("csd_significance", default=None, force=True)
+for name in STORED_ON_SPAN:
+    Span.set_extension(name, default=None, force=True)

@@ -21,7 +21,20 @@ HARDWARE = {"device": None, "n_threads": None}
 EMBEDDINGS = {"encoder": None, "precision": "float32", **HARDWARE}
 CURVES = {**vars(CurveSettings()), "sizes": list(DEFAULT_SIZES), "n_blocks": "auto", **HARDWARE}
 ORGANIZATION = {"organization_model": "default", **HARDWARE}
+SISTER = {"method": "default", "encoder": None, "precision": None, **HARDWARE}
+SEGMENTS = {
+    **dict.fromkeys(["n_segments", "ties", "thesaurus", "idf", "rank"]),
+    "spans_key": "csd_segments",
+    **SISTER,
+}
+SUMMARY = {"n_sentences": None, "ratio": None, "spans_key": "csd_summary", **SISTER}
+CLAIMS = {
+    **dict.fromkeys(["topic", "threshold", "aliases", "lexicon"]),
+    "spans_key": "csd_claims",
+    **SISTER,
+}
 
+SETS_SPANS = ["doc.spans"]
 SETS_EMBEDDINGS = ["token.is_sent_start", "doc.sents", "doc._.csd_sents", "doc._.csd_embeddings"]
 SETS_CURVES = [
     "doc._.csd1",
@@ -49,8 +62,10 @@ def make_embeddings(
     n_threads: int | None,
 ) -> Any:
     """Sentence vectors: `nlp.add_pipe("csd_embeddings", config={"precision": "fast"})`."""
+    from .components.checks import refuse_second_writer
     from .components.embeddings import EmbeddingsComponent
 
+    refuse_second_writer(nlp, name, "doc._.csd_embeddings")
     return EmbeddingsComponent(
         nlp, name, encoder=encoder, precision=precision, device=device, n_threads=n_threads
     )
@@ -146,9 +161,93 @@ def _measurer(nlp: Language, device: str | None) -> Any:
     """For a stage that is added on its own: with the encoder of the stage before it, if any."""
     from .components.embeddings import EmbeddingsComponent
     from .components.measuring import Measurer
+    from .components.stages import stages_of
 
-    encoders = (c.encoder for _, c in nlp.components if isinstance(c, EmbeddingsComponent))
-    return Measurer(next(encoders, None), device)
+    return Measurer(
+        next((own.encoder for own in stages_of(nlp, EmbeddingsComponent)), None), device
+    )
+
+
+@Language.factory("csd_segments", default_config=SEGMENTS, assigns=SETS_SPANS)
+def make_segments(
+    nlp: Language,
+    name: str,
+    method: str,
+    n_segments: Any,
+    ties: Any,
+    thesaurus: str | None,
+    idf: str | None,
+    rank: Any,
+    spans_key: str,
+    encoder: str | None,
+    precision: str | None,
+    device: str | None,
+    n_threads: int | None,
+) -> Any:
+    """Topic segments: `nlp.add_pipe("csd_segments", config={"n_segments": 4})`."""
+    from .components.sisters.cohesion import Cohesion
+    from .components.sisters.segments import SegmentsComponent
+    from .components.sisters.supply import Supply
+
+    supply = Supply(nlp, name, encoder, precision, device, n_threads)
+    cohesion = Cohesion.for_method(method, nlp, ties, thesaurus, idf, rank)
+    return SegmentsComponent(supply, spans_key, n_segments, cohesion)
+
+
+@Language.factory("csd_summary", default_config=SUMMARY, assigns=SETS_SPANS)
+def make_summary(
+    nlp: Language,
+    name: str,
+    method: str,
+    n_sentences: Any,
+    ratio: Any,
+    spans_key: str,
+    encoder: str | None,
+    precision: str | None,
+    device: str | None,
+    n_threads: int | None,
+) -> Any:
+    """An extractive summary: `nlp.add_pipe("csd_summary", config={"ratio": 0.2})`."""
+    from .components.sisters.summary import SummaryComponent
+    from .components.sisters.supply import Supply
+
+    supply = Supply(nlp, name, encoder, precision, device, n_threads)
+    return SummaryComponent(supply, spans_key, method, n_sentences, ratio)
+
+
+@Language.factory(
+    "csd_claims", default_config=CLAIMS, assigns=[*SETS_SPANS, "span._.csd_claim_score"]
+)
+def make_claims(
+    nlp: Language,
+    name: str,
+    method: str,
+    topic: str | None,
+    threshold: Any,
+    aliases: Any,
+    lexicon: Any,
+    spans_key: str,
+    encoder: str | None,
+    precision: str | None,
+    device: str | None,
+    n_threads: int | None,
+) -> Any:
+    """Claims about a topic: `nlp.add_pipe("csd_claims", config={"topic": "nuclear power"})`."""
+    from .components.sisters.claim_query import ClaimQuery
+    from .components.sisters.claims import ClaimsComponent
+    from .components.sisters.supply import Supply
+
+    supply = Supply(nlp, name, encoder, precision, device, n_threads)
+    query = ClaimQuery.for_method(method, nlp, aliases, lexicon)
+    return ClaimsComponent(supply, spans_key, topic, threshold, query)
+
+
+@Language.factory("csd_topics", default_config={"topic_model": None}, assigns=["doc._.csd_topics"])
+def make_topics(nlp: Language, name: str, topic_model: str | None) -> Any:
+    """Topical complexity: `nlp.add_pipe("csd_topics", config={"topic_model": "my_topics"})`."""
+    from .components.sisters.topics import TopicsComponent
+
+    return TopicsComponent(nlp, name, topic_model)
 
 
 @registry.readers("csd.Corpus.v1")

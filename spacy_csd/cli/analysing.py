@@ -1,26 +1,20 @@
 """From entries to result rows, in this process or on a Dask cluster."""
 
-import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import partial
 from threading import Lock
 from typing import Any
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .. import __version__
 from ..batching import batch_by_weight
-from ..components.curves import CurvesComponent
-from ..components.essays import find_stage
-from ..components.pipelines import new_pipeline
 from ..corpus.inputs import Entry
 from ..corpus.journal import Result, entry_key
 from ..extras import import_extra
 from ..features.rows import to_dict
+from .loading import PipelineChoice, load_pipeline
 
 # A batch is a few seconds' work, and the most that a killed run loses.
 ENTRIES_PER_BATCH = 64
@@ -29,21 +23,6 @@ BATCHES_PER_WORKER = 3
 
 # A worker's threads share its one pipeline.
 _in_use = Lock()
-
-
-def model_identity(model: str | None) -> str:
-    """Changes when the pipeline does, so that rows of two models are never mixed."""
-    files = sorted(Path(model).rglob("*")) if model else []
-    stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return hashlib.sha256(repr([__version__, model, stamps]).encode()).hexdigest()[:16]
-
-
-@lru_cache(maxsize=1)
-def load_pipeline(model: str | None, identity: str = "") -> Language:
-    nlp = new_pipeline(organization_model="default") if model is None else spacy.load(model)
-    find_stage(nlp, CurvesComponent)
-    nlp("An encoder that cannot be loaded fails here, and not once for each document.")
-    return nlp
 
 
 def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
@@ -61,11 +40,9 @@ def analyse_entries(nlp: Language, entries: list[Entry]) -> list[tuple[Doc, str 
         return [result for entry in entries for result in analyse_entries(nlp, [entry])]
 
 
-def analyse_batch(
-    entries: list[Entry], model: str | None, identity: str, keep_docs: bool
-) -> list[Result]:
+def analyse_batch(entries: list[Entry], choice: PipelineChoice, keep_docs: bool) -> list[Result]:
     with _in_use:
-        analysed = analyse_entries(load_pipeline(model, identity), entries)
+        analysed = analyse_entries(load_pipeline(choice), entries)
     results = []
     for entry, (doc, error) in zip(entries, analysed):
         values = dict.fromkeys(to_dict(doc)) if error else to_dict(doc)

@@ -3,12 +3,15 @@
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from .additions import Additions, add_additions
 from .running import add_inputs, fail_if_any, open_inputs, prepare_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_inputs(parser)
+    add_additions(parser)
     parser.add_argument(
         "--output",
         type=Path,
@@ -26,21 +29,21 @@ def run(
     overwrite: bool,
     output: Path | None,
     scheduler: str | None,
+    **additions: Any,
 ) -> None:
     from tqdm import tqdm
 
-    from .analysing import analyse_batch, analyse_on_cluster, batches, model_identity
+    from .analysing import analyse_batch, analyse_on_cluster, batches
+    from .loading import PipelineChoice
     from .outputs import open_output
 
     entries = open_inputs(inputs, text_column, id_column)
     if output is not None:
         prepare_output(output, entries, overwrite)
-    if model is not None and Path(model).exists():
-        model = str(Path(model).resolve())  # A worker has its own working directory.
-    identity = model_identity(model)
-    with open_output(output, identity) as sink:
+    choice = PipelineChoice.of(model, Additions(**additions))
+    with open_output(output, choice.identity) as sink:
         work = batches(sink.remaining(entries))
-        arguments = (model, identity, sink.keeps_docs)
+        arguments = (choice, sink.keeps_docs)
         analysed: Iterator[list]
         if scheduler is None:
             analysed = (analyse_batch(batch, *arguments) for batch in work)

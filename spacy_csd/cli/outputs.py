@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from heapq import nlargest
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,12 @@ from ..corpus.inputs import Entry
 from ..corpus.journal import Journal, Result
 from ..corpus.writing import WRITERS, replacing
 from ..extras import import_extra
-from ..features.rows import SUMMARY_TYPES
+from ..features.rows import SUMMARY_TYPES, column_type
 from .running import printable
 
 ID_WIDTHS = (8, 48)
 MAX_ERRORS_SHOWN = 10
+CLAIMS_OF_TEXT, CLAIMS_OF_CORPUS = 3, 20
 
 
 class Terminal:
@@ -27,6 +29,7 @@ class Terminal:
 
     def __init__(self) -> None:
         self.n_failed = self.n_documents = self.id_width = 0
+        self.best_claims: list[tuple[float, str, str]] = []
 
     def remaining(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         return iter(entries)
@@ -39,10 +42,18 @@ class Terminal:
             self._print("id", "score", "80% interval", "words", "notes")
         for row in rows:
             self._print(row["id"], *_cells(row))
+            for line in _details(row):
+                tqdm.write(printable(f"    {line}"))
+            found = ((c["score"], row["id"], c["text"]) for c in row.get("claims") or ())
+            self.best_claims = nlargest(CLAIMS_OF_CORPUS, [*self.best_claims, *found])
         self.n_documents += len(rows)
         self.n_failed += sum(row["error"] is not None for row in rows)
 
     def finish(self) -> tuple[int, int]:
+        if self.best_claims and self.n_documents > 1:
+            tqdm.write("\nThe best claims of all")
+            for score, name, text in self.best_claims:
+                tqdm.write(printable(f"{score:.2f}  {name}: {text}"))
         return self.n_failed, self.n_documents
 
     def close(self) -> None:
@@ -63,6 +74,20 @@ def _cells(row: dict[str, Any]) -> tuple[str, str, str, str]:
     return f"{row['organization_score']:g}", interval, words, notes
 
 
+def _details(row: dict[str, Any]) -> Iterator[str]:
+    """What the sister components found."""
+    if row.get("n_segments") is not None:
+        starts = ", ".join(str(segment["start"]) for segment in row["segments"][1:])
+        yield f"segments: {row['n_segments']}" + (starts and f", cut at characters {starts}")
+    if row.get("summary"):
+        yield f"summary: {row['summary']}"
+    if row.get("claims") is not None:
+        yield f"claims: {row['n_claims']}"
+        yield from (f"  {c['score']:.2f}  {c['text']}" for c in row["claims"][:CLAIMS_OF_TEXT])
+    if row.get("topics_entropy") is not None:
+        yield f"topics: {row['topics_n_topics']}, entropy {row['topics_entropy']:.2f}"
+
+
 class OutputFile(Journal):
     """The output appears whole when the run ends. Until then its rows are in FILE.partial."""
 
@@ -80,7 +105,7 @@ class OutputFile(Journal):
         columns = {"id": str, **SUMMARY_TYPES, "error": str}
         for _, row, _ in self:
             if not n_documents:
-                columns.update({name: float for name in row if name not in columns})
+                columns.update({name: column_type(name) for name in row if name not in columns})
             n_documents += 1
             n_failed += row["error"] is not None
             if row["error"] is not None and n_failed <= MAX_ERRORS_SHOWN:

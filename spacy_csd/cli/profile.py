@@ -7,9 +7,15 @@ from itertools import tee
 from pathlib import Path
 from typing import Any
 
-from .running import add_inputs, fail_if_any, open_inputs, prepare_output, printable
-
-PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+from .running import (
+    PLOT_SUFFIXES,
+    add_inputs,
+    fail_if_any,
+    open_inputs,
+    prepare_output,
+    printable,
+    require_suffix,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +45,8 @@ def run(
     from ..extras import import_extra
     from ..features.profiles import profile
     from ..report.plots import plot_profile
-    from .analysing import analyse_entries, batches, load_pipeline, model_identity
+    from .analysing import analyse_entries, batches
+    from .loading import PipelineChoice, load_pipeline
 
     parts = {str(path): [path] for path in inputs} if by_input and inputs else {"all": inputs}
     sources = {
@@ -47,13 +54,12 @@ def run(
     }
     for path, suffixes in ((output, tuple(WRITERS)), (plot, PLOT_SUFFIXES)):
         if path is not None:
-            if path.suffix.lower() not in suffixes:
-                raise ValueError(f"Cannot write {path}. End it in {' or '.join(suffixes)}.")
+            require_suffix(path, suffixes)
             for source in sources.values():
                 prepare_output(path, source, overwrite)
     if plot is not None:
         import_extra("matplotlib", "plots").use("agg")
-    nlp = load_pipeline(model, model_identity(model))
+    nlp = load_pipeline(PipelineChoice.of(model))
     failed: list[bool] = []
 
     def analysed() -> Iterator[tuple[Any, str]]:

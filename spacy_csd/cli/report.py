@@ -4,7 +4,9 @@ import argparse
 import os
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
+from .additions import Additions, add_additions
 from .running import add_inputs, fail_if_any, open_inputs, prepare_output
 
 MAX_DOCUMENTS = 1000
@@ -12,6 +14,7 @@ MAX_DOCUMENTS = 1000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_inputs(parser)
+    add_additions(parser)
     parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="page.html")
 
 
@@ -22,13 +25,15 @@ def run(
     model: str | None,
     overwrite: bool,
     output: Path,
+    **additions: Any,
 ) -> None:
     from tqdm import tqdm
 
     from ..corpus.writing import replacing
     from ..report.page import render_page
     from ..report.view import View, view_of
-    from .analysing import analyse_entries, batches, load_pipeline, model_identity
+    from .analysing import analyse_entries, batches
+    from .loading import PipelineChoice, load_pipeline
 
     sources = open_inputs(inputs, text_column, id_column)
     if output.suffix.lower() not in (".html", ".htm"):
@@ -39,7 +44,7 @@ def run(
         raise ValueError(
             f"A page shows 1 to {MAX_DOCUMENTS:,} documents. For more, use `spacy-csd analyze`."
         )
-    nlp = load_pipeline(model, model_identity(model))
+    nlp = load_pipeline(PipelineChoice.of(model, Additions(**additions)))
     # A page that is handed on should not show where the files were kept.
     shared = (
         folder

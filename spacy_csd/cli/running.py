@@ -3,12 +3,16 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ..corpus.inputs import Inputs
+
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def run_command(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> int:
@@ -44,7 +48,7 @@ def add_graded_table(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_inputs(parser: argparse.ArgumentParser, with_ids: bool = True) -> None:
+def add_sources(parser: argparse.ArgumentParser, with_ids: bool) -> None:
     parser.add_argument(
         "inputs",
         nargs="*",
@@ -58,6 +62,10 @@ def add_inputs(parser: argparse.ArgumentParser, with_ids: bool = True) -> None:
         parser.add_argument(
             "--id-column", metavar="C", help="a table's column of ids (default: the obvious one)"
         )
+
+
+def add_inputs(parser: argparse.ArgumentParser, with_ids: bool = True) -> None:
+    add_sources(parser, with_ids)
     parser.add_argument("--model", metavar="DIR", help="a trained pipeline (default: the shipped)")
     parser.add_argument("--overwrite", action="store_true", help="replace an existing output")
 
@@ -79,13 +87,37 @@ def open_inputs(
     return inputs
 
 
-def prepare_output(output: Path, inputs: "Inputs", overwrite: bool) -> None:
+def require_suffix(output: Path, suffixes: Sequence[str]) -> None:
+    if output.suffix.lower() not in suffixes:
+        raise ValueError(f"Cannot write {output}. End it in {' or '.join(suffixes)}.")
+
+
+def prepare_output(
+    output: Path, inputs: "Inputs", overwrite: bool, create_folder: bool = True
+) -> None:
     inputs.refuse_as_output(output)
     if output.is_dir():
         raise ValueError(f"{output} is a folder. Name a file.")
     if output.exists() and not overwrite:
         raise ValueError(f"{output} already exists. Choose another name, or pass --overwrite.")
+    if create_folder:
+        output.parent.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def new_folder(output: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `output` only once it is complete."""
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise ValueError(f"{output} already exists. Choose a new folder, or remove that one.")
+    output = output.resolve()
     output.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=output.parent, prefix=f".{output.name}-") as scratch:
+        yield (filled := Path(scratch) / "new")
+        if output.exists():
+            for entry in filled.iterdir():
+                entry.rename(output / entry.name)
+        else:
+            filled.rename(output)
 
 
 def fail_if_any(n_failed: int, n_documents: int) -> None:

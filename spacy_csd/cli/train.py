@@ -2,9 +2,8 @@
 
 import argparse
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from .running import add_graded_table
+from .running import add_graded_table, new_folder
 
 # So that each cross-validation fold has enough essays left to train on.
 MIN_ESSAYS = 40
@@ -37,26 +36,23 @@ def run(
     lang: str,
     encoder: str | None,
 ) -> None:
-    from ..components.essays import as_essay, find_stage, trainer_for
+    from ..components.essays import as_essay, trainer_for
     from ..components.organization import OrganizationComponent
-    from ..components.pipelines import analyse, new_pipeline
+    from ..components.pipelines import analyse, blank_pipeline, new_pipeline
+    from ..components.stages import find_stage
     from ..corpus.graded import read_graded
     from ..evaluation.tables import summary_tables
     from ..evaluation.validation import N_FOLDS, compare_on_folds, stratified_folds
     from ..organization.training import check_labels
 
-    if output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise ValueError(f"{output} already exists. Choose a new folder, or remove that one.")
-    texts, labels = read_graded(data, text_column, score_column)
-    check_labels(labels[[bool(text) for text in texts]], recipe, MIN_ESSAYS)
-    folds = stratified_folds(labels, texts)
-    output = output.resolve()
-    output.parent.mkdir(parents=True, exist_ok=True)
-
-    # Saved beside the output and then moved, so that no half-written pipeline is left.
-    with TemporaryDirectory(dir=output.parent, prefix=f".{output.name}-") as scratch:
+    with new_folder(output) as scratch:
+        texts, labels = read_graded(data, text_column, score_column)
+        check_labels(labels[[bool(text) for text in texts]], recipe, MIN_ESSAYS)
+        folds = stratified_folds(labels, texts)
         nlp = new_pipeline(lang, encoder=encoder)
-        essays = [as_essay(doc) for doc in analyse(nlp, texts, "Analysing")]
+        # Tokenized apart, or the saved vocabulary would list every name in the essays.
+        docs = list(blank_pipeline(lang).pipe(texts))
+        essays = [as_essay(doc) for doc in analyse(nlp, docs, "Analysing")]
         trainer = trainer_for(nlp, recipe=recipe, prompt_specific=not any_prompt)
         summaries, _ = compare_on_folds(trainer, essays, labels, folds)
         print(f"{len(essays)} essays, {N_FOLDS}-fold cross-validation\n")
@@ -66,10 +62,7 @@ def run(
         nlp.meta["performance"] = {
             f"organization_{name}": summaries[recipe][name] for name in ("qwk", "exact")
         }
-        nlp.to_disk(Path(scratch) / "pipeline")
-        if output.exists():
-            for entry in (Path(scratch) / "pipeline").iterdir():
-                entry.rename(output / entry.name)
-        else:
-            (Path(scratch) / "pipeline").rename(output)
-    print(f"Saved the {recipe} recipe, trained on all essays: spacy.load({str(output)!r})")
+        nlp.to_disk(scratch)
+    print(
+        f"Saved the {recipe} recipe, trained on all essays: spacy.load({str(output.resolve())!r})"
+    )

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from traceback import walk_stack
 from typing import Any
 
@@ -61,13 +62,37 @@ def checked_precision(precision: str) -> str:
     return precision
 
 
-def checked_threads(n_threads: int | None) -> int | None:
-    if n_threads is not None and not is_whole(n_threads, 1):
+def checked_count(setting: str, count: Any, if_none: str) -> int | None:
+    if count is not None and not is_whole(count, 1):
         raise ValueError(
-            f"n_threads={n_threads!r} is not a number of threads. "
-            "Use a positive whole number, or None for all cores."
+            f"{setting}={count!r} is not a number of {setting.removeprefix('n_')}. "
+            f"Use a positive whole number, or None for {if_none}."
         )
-    return n_threads
+    return count
+
+
+def checked_share(setting: str, share: Any) -> float | None:
+    is_number = isinstance(share, int | float) and not isinstance(share, bool)
+    if share is not None and not (is_number and 0 <= share <= 1):
+        raise ValueError(f"{setting}={share!r} is not valid. Use a number from 0 to 1.")
+    return share
+
+
+def checked_threads(n_threads: int | None) -> int | None:
+    return checked_count("n_threads", n_threads, "all cores")
+
+
+def checked_method(method: str, others: Sequence[str]) -> str:
+    if method not in (known := ["default", *others]):
+        raise ValueError(f"method={method!r} is unknown. Use one of {known}.")
+    return method
+
+
+def refuse_unused(method: str, owner: str, **settings: Any) -> None:
+    """Settings that only the method `owner` reads must not be accepted and then ignored."""
+    for setting, value in settings.items():
+        if value is not None and method != owner:
+            raise ValueError(f"{setting} is a setting of method={owner!r}. Set that, or omit it.")
 
 
 def refuse_second_writer(nlp: Language, name: str, attribute: str) -> None:

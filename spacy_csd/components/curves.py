@@ -8,6 +8,7 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..extensions import record_stage
 from ..significance.curves import Curves
 from ..significance.settings import CurveSettings
 from . import checks
@@ -59,7 +60,7 @@ class CurvesComponent(Component):
             doc._.csd_features = curves.features
             doc._.csd_sent_significance = curves.significance
             doc._.csd_exact = curves.exact
-            doc._.csd_settings = {**doc._.csd_settings, "curves": dict(settings)}
+            record_stage(doc, "curves", dict(settings))
             for span, significance in zip(doc._.csd_sents, curves.significance.tolist()):
                 span._.csd_significance = significance
 

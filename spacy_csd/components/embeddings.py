@@ -9,11 +9,11 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..embedding.encoder import SentenceEncoder
-from ..extensions import DOC_FORMAT
+from ..extensions import record_stage
 from ..significance.cloud import check_sentence_count
 from . import checks
 from .base import Component
-from .sentences import find_sentences, mark_sentences
+from .sentences import find_sentences, has_sentences, set_sentences
 from .upstream import UpstreamEncoder
 
 
@@ -36,7 +36,6 @@ class EmbeddingsComponent(Component):
         n_threads: int | None,
     ) -> None:
         super().__init__(name, checks.checked_threads(n_threads))
-        checks.refuse_second_writer(nlp, name, "doc._.csd_embeddings")
         self.encoder_name = checks.checked_encoder(nlp, encoder)
         self.precision = checks.checked_precision(precision)
         device = checks.checked_device(device)
@@ -75,18 +74,10 @@ class EmbeddingsComponent(Component):
         for doc, embedded in zip(docs, predictions):
             if embedded is None:
                 continue
-            mark_sentences(doc, embedded.sentences)
-            doc._.csd_sent_bounds = _bounds(embedded.sentences)
-            doc._.csd_sent_words = embedded.words
+            set_sentences(doc, embedded.sentences, embedded.words)
             doc._.csd_embeddings = embedded.vectors
-            doc._.csd_settings = {
-                "format": DOC_FORMAT,
-                "embeddings": {
-                    "encoder": self.encoder_name,
-                    "fingerprint": embedded.fingerprint,
-                    "precision": self.precision,
-                },
-            }
+            made_by = {"encoder": self.encoder_name, "fingerprint": embedded.fingerprint}
+            record_stage(doc, "embeddings", {**made_by, "precision": self.precision})
 
     def save(self, folder: Path) -> None:
         if isinstance(self.encoder, SentenceEncoder):
@@ -103,10 +94,5 @@ class EmbeddingsComponent(Component):
         return (
             made is not None
             and (made["fingerprint"], made["precision"]) == (fingerprint, self.precision)
-            and np.array_equal(doc._.csd_sent_bounds, _bounds(sentences))
+            and has_sentences(doc, sentences)
         )
-
-
-def _bounds(sentences: list[Span]) -> np.ndarray:
-    offsets = [(span.start_char, span.end_char) for span in sentences]
-    return np.array(offsets, dtype=np.int64).reshape(-1, 2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -17,25 +17,18 @@ from ..significance.settings import CurveSettings
 from .curves import CurvesComponent
 from .embeddings import EmbeddingsComponent
 from .measuring import Measurer
+from .stages import find_stage
+from .texts import as_prose
 
 # Where a reference Doc keeps its label: `cats` holds any float and survives every DocBin.
 LABEL = "organization"
 
-Stage = TypeVar("Stage")
-
 
 def as_essay(doc: Doc) -> Essay:
-    text = doc.text
-    bounds = doc._.csd_sent_bounds.tolist()
-    # White space that lies outside every sentence can still be a paragraph break.
-    starts = [start for start, _ in bounds[1:]] + [len(text)]
-    sentences = [
-        text[start:end] + "".join(filter(str.isspace, text[end:following]))
-        for (start, end), following in zip(bounds, starts)
-    ]
     significance = doc._.csd_sent_significance
     features = _by_size(doc._.csd_features)
-    return Essay(sentences, doc._.csd_embeddings, doc._.csd_sent_words, significance, features)
+    text = as_prose(doc)
+    return Essay(text.raw_sentences, text.vectors, text.sentence_words, significance, features)
 
 
 def with_curves(
@@ -51,15 +44,6 @@ def with_curves(
         )
         for (_, essay), curves in zip(pairs, missing)
     ]
-
-
-def find_stage(nlp: Language, kind: type[Stage]) -> Stage:
-    """The pipeline's component of this kind, on its own or inside `csd`."""
-    for _, component in nlp.components:
-        for stage in getattr(component, "stages", [component]):
-            if isinstance(stage, kind):
-                return stage
-    raise ValueError(f'This pipeline has no {kind.__name__}. nlp.add_pipe("csd") adds one.')
 
 
 def trainer_for(nlp: Language, **options: Any) -> Trainer:

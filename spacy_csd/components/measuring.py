@@ -1,8 +1,6 @@
 """Computing a Doc's curves under any measure."""
 
 import hashlib
-import json
-import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.util import registry
 
+from ..corpus.wordlists import read_idf
 from ..embedding.encoder import SentenceEncoder
 from ..embedding.pieces import embed_pieces
 from ..significance import measures
@@ -42,14 +41,7 @@ class Measurer:
         self.idf_digest: str | None = None
 
     def read_idf(self, path: Path) -> None:
-        fix = 'Use a JSON file of words or word pieces and their weights, such as {"the": 0.1}.'
-        try:
-            table = json.loads(path.read_bytes())
-            valid = all(math.isfinite(weight) and weight >= 0 for weight in table.values())
-        except (OSError, ValueError, TypeError, AttributeError) as error:
-            raise ValueError(f"Cannot read idf={str(path)!r}: {error}. {fix}") from error
-        if not valid or not any(table.values()):
-            raise ValueError(f"{path} has a negative weight, or none above 0. {fix}")
+        table = read_idf(path)
         self.idf = table
         self.idf_digest = hashlib.sha256(repr(sorted(table.items())).encode()).hexdigest()[:16]
 

@@ -10,17 +10,17 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..evaluation.metrics import agreement
+from ..extensions import record_stage
 from ..organization.essay import Essay
 from ..organization.model import Assessment, OrganizationModel
 from ..organization.notes import Note, note
-from ..organization.storage import ARRAYS, DEFAULT_MODEL, DESCRIPTION, load_model, save_model
+from ..organization.storage import DEFAULT_MODEL, STORE
 from ..organization.training import check_labels
 from . import checks
 from .base import Component
 from .essays import LABEL, as_essay, trainer_for, with_curves
 from .measuring import Measurer
-
-MODEL_FOLDER = "organization"
+from .slot import ModelSlot
 
 
 class OrganizationComponent(Component):
@@ -34,21 +34,18 @@ class OrganizationComponent(Component):
     ) -> None:
         super().__init__(name, checks.checked_threads(n_threads))
         self.measurer = measurer
-        self._unread = organization_model
-        self._scorer: OrganizationModel | None = None
-        if not checks.from_config():
-            self._scorer = self.organization_model
+        advice = '"default", None for no scores, or the folder that `spacy-csd train` wrote'
+        source = DEFAULT_MODEL if organization_model == "default" else organization_model
+        self.slot = ModelSlot(STORE, "organization", source, "organization_model", advice)
 
     # Not called `model`: spaCy takes an attribute of that name for a thinc model.
     @property
     def organization_model(self) -> OrganizationModel | None:
-        if self._unread is not None:
-            self.organization_model = load_model(_model_folder(self._unread))
-        return self._scorer
+        return self.slot.get()
 
     @organization_model.setter
     def organization_model(self, model: OrganizationModel | None) -> None:
-        self._scorer, self._unread = model, None
+        self.slot.set(model)
 
     def predict(self, docs: Sequence[Doc]) -> list[Assessment]:
         model = self.organization_model
@@ -67,8 +64,7 @@ class OrganizationComponent(Component):
         model = self.organization_model
         for doc, assessment in zip(docs, predictions):
             if model is not None:
-                scale = {"scale": model.scale.levels[[0, -1]].tolist()}
-                doc._.csd_settings = {**doc._.csd_settings, "organization": scale}
+                record_stage(doc, "organization", {"scale": model.scale.levels[[0, -1]].tolist()})
             doc._.organization_score = assessment.score
             doc._.organization_estimate = assessment.estimate
             doc._.organization_interval = assessment.interval
@@ -129,17 +125,10 @@ class OrganizationComponent(Component):
         return {f"organization_{name}": value for name, value in agreement(labels, scores).items()}
 
     def save(self, folder: Path) -> None:
-        if self.organization_model is not None:
-            save_model(self.organization_model, folder / MODEL_FOLDER)
-        else:
-            for name in (DESCRIPTION, ARRAYS):
-                (folder / MODEL_FOLDER / name).unlink(missing_ok=True)
+        self.slot.save(folder)
 
     def load(self, folder: Path) -> None:
-        if self._unread is not None or (folder / MODEL_FOLDER / DESCRIPTION).exists():
-            self.organization_model = load_model(folder / MODEL_FOLDER)
-        else:
-            self.organization_model = None
+        self.slot.load(folder)
 
     def _refusals(self, doc: Doc, essay: Essay, model: OrganizationModel) -> list[Note]:
         embeddings = checks.require_stage(doc, "embeddings", self.name)
@@ -151,19 +140,3 @@ class OrganizationComponent(Component):
             )
             reasons.append(note("encoder", message))
         return reasons
-
-
-def _model_folder(setting: str) -> Path:
-    """The shipped model, a model's own folder, or that of the model in a saved pipeline."""
-    if setting == "default":
-        return DEFAULT_MODEL
-    found = [
-        *Path(setting).glob(DESCRIPTION),
-        *Path(setting).glob(f"*/{MODEL_FOLDER}/{DESCRIPTION}"),
-    ]
-    if len(found) != 1:
-        raise ValueError(
-            f'organization_model={setting!r} is not a folder with one model. Use "default", None '
-            "for no scores, or the folder that `spacy-csd train` wrote."
-        )
-    return found[0].parent

@@ -11,17 +11,22 @@ from tqdm import tqdm
 
 from ..evaluation.predictions import Predictions
 from ..organization.model import Assessment, OrganizationModel
-from .essays import find_stage
 from .organization import OrganizationComponent
+from .stages import find_stage
+
+
+def blank_pipeline(lang: str) -> Language:
+    """One that takes texts up to the sentence limit, also after it is saved and loaded."""
+    config = {"nlp": {"after_creation": {"@callbacks": "csd.allow_long_texts.v1"}}}
+    try:
+        return spacy.blank(lang, config=config)
+    except ImportError as error:
+        raise ValueError(f"spaCy cannot load the language {lang!r}: {error}") from error
 
 
 def new_pipeline(lang: str = "en", **settings: Any) -> Language:
-    """A blank pipeline with `csd` and no scorer, which takes texts up to the sentence limit."""
-    config = {"nlp": {"after_creation": {"@callbacks": "csd.allow_long_texts.v1"}}}
-    try:
-        nlp = spacy.blank(lang, config=config)
-    except ImportError as error:
-        raise ValueError(f"spaCy cannot load the language {lang!r}: {error}") from error
+    """A blank pipeline with `csd` and no scorer."""
+    nlp = blank_pipeline(lang)
     nlp.add_pipe("csd", config={"organization_model": None, **settings})
     return nlp
 
@@ -29,7 +34,7 @@ def new_pipeline(lang: str = "en", **settings: Any) -> Language:
 def analyse(nlp: Language, texts: Sequence[str] | Sequence[Doc], title: str) -> Iterator[Doc]:
     """`nlp.pipe`, with a progress bar on standard error."""
     docs: Iterable[Doc] = nlp.pipe(texts, batch_size=128)
-    return iter(tqdm(docs, desc=title, total=len(texts), unit="essay"))
+    return iter(tqdm(docs, desc=title, total=len(texts), unit="text"))
 
 
 def predict(

@@ -7,6 +7,8 @@ from spacy.attrs import IS_PUNCT, IS_SPACE, SENT_START
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span
 
+from ..extensions import FROM_SENTENCES, forget
+
 TERMINALS = "".join(Sentencizer.default_punct_chars) + "…"
 BLANK_LINE = re.compile(r"\n\s*\n|\r[^\S\n]*\r|\u2029")
 QUOTES = "\"'”’»"
@@ -28,13 +30,28 @@ def find_sentences(doc: Doc) -> tuple[list[Span], np.ndarray]:
     return spans, words[words > 0]
 
 
-def mark_sentences(doc: Doc, sentences: list[Span]) -> None:
-    """Make `doc.sents` give these sentences, unless the pipeline has set its own."""
+def has_sentences(doc: Doc, sentences: list[Span]) -> bool:
+    """Whether the Doc's results are about just these sentences."""
+    return np.array_equal(doc._.csd_sent_bounds, _bounds(sentences))
+
+
+def set_sentences(doc: Doc, sentences: list[Span], words: np.ndarray) -> None:
+    """Record them, and drop the results that were about the Doc's earlier sentences or vectors.
+
+    `doc.sents` gives them too, unless the pipeline has set its own.
+    """
+    forget(doc, {*FROM_SENTENCES, "csd_significance"}, ("embeddings", "curves", "organization"))
+    doc._.csd_sent_bounds, doc._.csd_sent_words = _bounds(sentences), words
     if not doc.has_annotation("SENT_START"):
         flags = np.full(len(doc), -1)
         edges = [0, *(edge for span in sentences for edge in (span.start, span.end))]
         flags[[edge for edge in edges if edge < len(doc)]] = 1
         doc.from_array([SENT_START], flags.astype(np.uint64))  # type: ignore[arg-type]
+
+
+def _bounds(sentences: list[Span]) -> np.ndarray:
+    offsets = [(span.start_char, span.end_char) for span in sentences]
+    return np.array(offsets, dtype=np.int64).reshape(-1, 2)
 
 
 def split_by_rule(doc: Doc) -> list[int]:

@@ -1,5 +1,6 @@
 """Sentence vectors from the output of a spacy-transformers component."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -69,11 +70,11 @@ class UpstreamEncoder:
             else:
                 vectors[index] = states.reshape(-1, width)[rows].mean(axis=0)
         if cut:
-            vectors[cut] = self._embed_cut([sentences[index].text for index in cut])
+            vectors[cut] = self.embed([sentences[index].text for index in cut])
         return unit_length(vectors)
 
-    def _embed_cut(self, texts: list[str]) -> np.ndarray:
-        """Only sentences whose ends the transformer dropped go through it again, in windows."""
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """Texts that are not in a Doc, and sentences whose ends the transformer dropped."""
         tokenizer, transformer = self.tokenizer, self.upstream.transformer
 
         def embed_batch(batch: list[str]) -> np.ndarray:

@@ -42,9 +42,14 @@ def _delimited(path: Path, columns: Columns, rows: Rows, separator: str) -> None
 
 
 def _delimited_cell(value: Any) -> str:
-    if isinstance(value, str):
+    if isinstance(value := _flat(value), str):
         return '"' + _inert(value).replace('"', '""') + '"'
     return "" if value is None else str(value)
+
+
+def _flat(value: Any) -> Any:
+    """A list is one cell of JSON."""
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
 
 
 def _inert(text: str) -> str:
@@ -61,10 +66,13 @@ def _json_lines(path: Path, columns: Columns, rows: Rows) -> None:
 def _parquet(path: Path, columns: Columns, rows: Rows) -> None:
     arrow, parquet = import_extra("pyarrow", "parquet"), import_extra("pyarrow.parquet", "parquet")
     types = {str: arrow.string(), int: arrow.int64(), float: arrow.float64(), bool: arrow.bool_()}
-    schema = arrow.schema([(column, types[kind]) for column, kind in columns.items()])
+    schema = arrow.schema(
+        [(column, types.get(kind, types[str])) for column, kind in columns.items()]
+    )
     with parquet.ParquetWriter(path, schema) as writer:
         for group in batch_by_weight(rows, lambda row: 1, ROWS_PER_GROUP):
-            writer.write_table(arrow.Table.from_pylist(group, schema))
+            flat = [{column: _flat(value) for column, value in row.items()} for row in group]
+            writer.write_table(arrow.Table.from_pylist(flat, schema))
 
 
 WRITERS: dict[str, Callable[[Path, Columns, Rows], None]] = {

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import srsly
@@ -11,10 +12,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..components.embeddings import EmbeddingsComponent
-from ..components.essays import find_stage
 from ..components.sentences import find_sentences
+from ..components.stages import find_stage
 from ..corpus.writing import replacing
-from ..extensions import DOC_FORMAT
+from ..extensions import DOC_FORMAT, FROM_SENTENCES
+
+# Only numbers: what the sister components leave on a Doc can hold its words.
+KEPT = {name for name in FROM_SENTENCES if name.startswith("csd")}
+KEPT |= {"csd_sent_bounds", "csd_sent_words", "csd_significance"}
 
 
 def analyse_with_cache(nlp: Language, docs: Sequence[Doc], folder: Path) -> list[Doc]:
@@ -25,11 +30,14 @@ def analyse_with_cache(nlp: Language, docs: Sequence[Doc], folder: Path) -> list
     paths = [folder / f"{_key(doc, made_by)}.msgpack" for doc in docs]
     # Parallel workers ask for the same texts at once. One embeds them, and the others wait.
     with FileLock(folder / "lock"):
-        new = [(doc, path) for doc, path in zip(docs, paths) if not _restore(doc, path)]
+        is_stored = [_restore(doc, path) for doc, path in zip(docs, paths)]
+        new = [pair for pair, stored in zip(zip(docs, paths), is_stored) if not stored]
         for doc, (_, path) in zip(nlp.pipe(doc for doc, _ in new), new):
             with replacing(path) as scratch:
                 scratch.write_bytes(srsly.msgpack_dumps(_our_data(doc)))
-    return list(nlp.pipe(docs))
+    for _ in nlp.pipe(compress(docs, is_stored)):
+        pass
+    return list(docs)
 
 
 def _key(doc: Doc, made_by: list) -> str:
@@ -40,7 +48,9 @@ def _key(doc: Doc, made_by: list) -> str:
 def _our_data(doc: Doc) -> list:
     """spaCy keys an extension's value by ("._.", name, start, end)."""
     keyed = (item for item in doc.user_data.items() if isinstance(item[0], tuple))
-    return [(key, value) for key, value in keyed if key[0] == "._." and key[1].startswith("csd")]
+    made_by = {stage: doc._.csd_settings[stage] for stage in ("format", "embeddings", "curves")}
+    kept = [(key, value) for key, value in keyed if key[0] == "._." and key[1] in KEPT]
+    return [*kept, (("._.", "csd_settings", None, None), made_by)]
 
 
 def _restore(doc: Doc, path: Path) -> bool:

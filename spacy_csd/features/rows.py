@@ -1,11 +1,13 @@
-"""A Doc's results as one flat row."""
+"""A Doc's results as one row."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
+from ..extensions import recorded_spans
 from ..significance.curves import FEATURE_POSITIONS, binned
+from ..topics.names import TOPIC_MEASURES
 
 if TYPE_CHECKING:
     import pandas
@@ -21,20 +23,63 @@ SUMMARY_TYPES: dict[str, type] = {
     "n_words": int,
     "csd_exact": bool,
 }
+SISTER_TYPES: dict[str, type] = {
+    "n_segments": int,
+    "segments": list,
+    "summary": str,
+    "n_claims": int,
+    "best_claim": str,
+    "claims": list,
+    "topics_n_topics": int,
+}
+NEEDS_CURVES = (
+    'This needs a Doc with curves. Call nlp.add_pipe("csd"), and pass nlp(text) or nlp.pipe(texts).'
+)
+
+
+def column_type(name: str) -> type:
+    return SUMMARY_TYPES.get(name) or SISTER_TYPES.get(name, float)
+
+
+def topic_names(n_topics: int) -> list[str]:
+    shares = (f"topics_share_{number}" for number in range(1, n_topics + 1))
+    return [*(f"topics_{measure}" for measure in TOPIC_MEASURES), *shares]
 
 
 def require_curves(doc: Doc) -> None:
     if not isinstance(doc, Doc) or doc._.csd1 is None:
-        raise ValueError(
-            'This needs a Doc with curves. Call nlp.add_pipe("csd"), and pass nlp(text) or '
-            "nlp.pipe(texts)."
-        )
+        raise ValueError(NEEDS_CURVES)
 
 
 def to_dict(doc: Doc) -> dict[str, Any]:
-    """The score, the size and the features of an analysed Doc. JSON-safe: None marks a gap."""
-    require_curves(doc)
-    own = doc._
+    """What our components found in a Doc. JSON-safe: None marks a gap."""
+    parts = (_curves, _segments, _summary, _claims, _topics) if isinstance(doc, Doc) else ()
+    if row := {name: value for part in parts for name, value in part(doc).items()}:
+        return row
+    raise ValueError(NEEDS_CURVES)
+
+
+def extract_df(docs: Iterable[Doc]) -> "pandas.DataFrame":
+    """`to_dict` of each Doc, a row each and in order. NaN marks a gap."""
+    import pandas
+
+    rows = [to_dict(doc) for doc in ([docs] if isinstance(docs, Doc) else docs)]
+    frame = pandas.DataFrame(rows, columns=None if rows else SUMMARY_TYPES)
+    types = {name: column_type(name) for name in frame.columns}
+    # Docs from different pipelines leave gaps, which only floats can hold.
+    whole = frame.notna().all()
+    return frame.astype(
+        {n: t for n, t in types.items() if t is float or (t is not list and whole[n])}
+    )
+
+
+def plain(span: Span) -> str:
+    return " ".join(span.text.split())
+
+
+def _curves(doc: Doc) -> dict[str, Any]:
+    if (own := doc._).csd1 is None:
+        return {}
     low, high = own.organization_interval or (None, None)
     profile = binned(own.csd2, len(CSD2_NAMES)).tolist() if len(own.csd2) else None
     return {
@@ -51,10 +96,36 @@ def to_dict(doc: Doc) -> dict[str, Any]:
     }
 
 
-def extract_df(docs: Iterable[Doc]) -> "pandas.DataFrame":
-    """`to_dict` of each Doc, a row each and in order. NaN marks a gap."""
-    import pandas
+def _segments(doc: Doc) -> dict[str, Any]:
+    if (spans := recorded_spans(doc, "segments")) is None:
+        return {}
+    return {"n_segments": len(spans), "segments": [_offsets(span) for span in spans]}
 
-    rows = [to_dict(doc) for doc in ([docs] if isinstance(docs, Doc) else docs)]
-    frame = pandas.DataFrame(rows, columns=None if rows else SUMMARY_TYPES)
-    return frame.astype({name: SUMMARY_TYPES.get(name, float) for name in frame.columns})
+
+def _summary(doc: Doc) -> dict[str, Any]:
+    spans = recorded_spans(doc, "summary")
+    return {} if spans is None else {"summary": " ".join(map(plain, spans))}
+
+
+def _claims(doc: Doc) -> dict[str, Any]:
+    if (spans := recorded_spans(doc, "claims")) is None:
+        return {}
+    claims = [{"text": plain(s), "score": s._.csd_claim_score, **_offsets(s)} for s in spans]
+    return {
+        "n_claims": len(claims),
+        "best_claim": claims[0]["text"] if claims else "",
+        "best_claim_score": claims[0]["score"] if claims else None,
+        "claims": claims,
+    }
+
+
+def _topics(doc: Doc) -> dict[str, Any]:
+    if (own := doc._.csd_topics) is None or "topics" not in doc._.csd_settings:
+        return {}
+    n_topics = len(doc._.csd_settings["topics"]["labels"])
+    values = [*(own[name] for name in TOPIC_MEASURES), *(own["distribution"] or [None] * n_topics)]
+    return dict(zip(topic_names(n_topics), values))
+
+
+def _offsets(span: Span) -> dict[str, int]:
+    return {"start": span.start_char, "end": span.end_char}

@@ -9,15 +9,18 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from ..components.pipelines import new_pipeline
+from ..components.pipelines import blank_pipeline, new_pipeline
+from ..components.sisters.topics import TopicsComponent, topic_fitter
 from ..significance.curves import feature_names
 from ..significance.settings import DEFAULT_SIZES, CurveSettings
+from ..topics.settings import TopicSettings
 from .cache import analyse_with_cache
-from .rows import CSD2_NAMES, to_dict
+from .rows import CSD2_NAMES, to_dict, topic_names
 
 DOCS_PER_BATCH = 128
 FIXED_GROUPS = {
@@ -25,6 +28,7 @@ FIXED_GROUPS = {
     "length": ["n_sentences", "n_words"],
     "organization": ["organization_estimate"],
 }
+GROUPS = ["csd1", *FIXED_GROUPS, "topics"]
 PIPELINE_SETTINGS = ("idf", "encoder", "precision", "device", "n_threads")
 
 # Clones share a pipeline, and its tokenizers must not be used from two threads at once.
@@ -32,11 +36,13 @@ _in_use = Lock()
 
 
 class CSDVectorizer(TransformerMixin, BaseEstimator):
-    """One row of features for each text or Doc. It learns nothing, so `fit` only checks settings.
+    """One row of features for each text or Doc.
 
-    `features` names groups: "csd1", "csd2", "length" and "organization". A value that a text does
-    not have, such as any curve of an empty one, is `empty_value`. With `cache_dir`, each text is
-    embedded once across fits and processes. The other settings are those of the `csd` component.
+    `features` names groups: "csd1", "csd2", "length", "organization" and "topics". Only the last
+    needs `fit`, which learns `n_topics` topics, and not even that if `topic_model` names a folder.
+    A value that a text does not have, such as any curve of an empty one, is `empty_value`. With
+    `cache_dir`, each text is embedded once across fits and processes. The other settings are those
+    of the `csd` component.
     """
 
     def __init__(
@@ -56,6 +62,8 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         n_threads: int | None = None,
         empty_value: float = np.nan,
         cache_dir: str | Path | None = None,
+        topic_model: str | Path | None = None,
+        n_topics: int = 20,
     ) -> None:
         self.features = features
         self.sizes = sizes
@@ -71,21 +79,36 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         self.n_threads = n_threads
         self.empty_value = empty_value
         self.cache_dir = cache_dir
+        self.topic_model = topic_model
+        self.n_topics = n_topics
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        if self._learns_topics:
+            settings = TopicSettings(np.asarray(self.n_topics).tolist(), seed=int(self.seed))
+            nlp = blank_pipeline(self.lang)
+            fitter = topic_fitter(nlp, _as_docs(X, nlp), settings.units, encoder=self.encoder)
+            self.topic_model_ = fitter.fit(settings)
         self.get_feature_names_out()
         return self
+
+    def fit_transform(self, X: Any, y: Any = None, **params: Any) -> np.ndarray:
+        texts = list(X) if isinstance(X, Iterator) else X  # Fitting would use them up.
+        return self.fit(texts, y).transform(texts)
 
     def transform(self, X: Any) -> np.ndarray:
         names = self.get_feature_names_out()
         rows = [np.empty((0, len(names)))]
         with _in_use:
-            nlp = self._pipeline()
+            needs_curves = self._groups != ["topics"]
+            nlp = self._pipeline() if needs_curves else blank_pipeline(self.lang)
+            topics = self._topics(nlp) if "topics" in self._groups else None
             for batch in minibatch(_as_docs(X, nlp), DOCS_PER_BATCH):
-                if self.cache_dir is None:
+                if self.cache_dir is None or not needs_curves:
                     docs = list(nlp.pipe(batch))
                 else:
                     docs = analyse_with_cache(nlp, batch, Path(self.cache_dir).expanduser())
+                if topics is not None:
+                    topics.annotate(docs)
                 rows.append(
                     np.array([[row[n] for n in names] for row in map(to_dict, docs)], float)
                 )
@@ -94,20 +117,39 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         sizes = self._curve_settings().sizes
         groups = {"csd1": [name for size in sizes for name in feature_names(size)], **FIXED_GROUPS}
-        chosen = [self.features] if isinstance(self.features, str) else list(self.features)
-        if not chosen or not set(chosen) <= set(groups):
-            raise ValueError(
-                f"features={self.features!r} is not valid. Use some of {list(groups)}."
-            )
-        names = [name for group in dict.fromkeys(chosen) for name in groups[group]]
+        if "topics" in self._groups:
+            model = self._topics(blank_pipeline(self.lang)).topic_model
+            groups["topics"] = topic_names(len(model.prior))
+        names = [name for group in self._groups for name in groups[group]]
         return np.array(names, dtype=object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.requires_fit = False
+        tags.requires_fit = self._learns_topics
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
         return tags
+
+    @property
+    def _groups(self) -> list[str]:
+        chosen = [self.features] if isinstance(self.features, str) else list(self.features)
+        if not chosen or not set(chosen) <= set(GROUPS):
+            raise ValueError(f"features={self.features!r} is not valid. Use some of {GROUPS}.")
+        if self.topic_model is not None and "topics" not in chosen:
+            raise ValueError('topic_model serves the "topics" features. Add them to features.')
+        return list(dict.fromkeys(chosen))
+
+    @property
+    def _learns_topics(self) -> bool:
+        return "topics" in self.features and self.topic_model is None
+
+    def _topics(self, nlp: Language) -> TopicsComponent:
+        folder = None if self.topic_model is None else str(self.topic_model)
+        component = TopicsComponent(nlp, "csd_topics", folder)
+        if folder is None:
+            check_is_fitted(self, "topic_model_", msg="The topics need `fit`, or a topic_model.")
+            component.slot.set(self.topic_model_)
+        return component
 
     def _curve_settings(self) -> CurveSettings:
         # A parameter grid often holds NumPy's numbers and arrays.

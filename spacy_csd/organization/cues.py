@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .english import DEPENDENT_OPENING, FUNCTION_WORDS, PAST, PRESENT, STAGE_CUES
-from .essay import Essay, standardized
+from ..text.arrays import standardized
+from ..text.english import DEPENDENT_OPENING, FUNCTION_WORDS, PAST, PRESENT, STAGE_CUES
+from .essay import Essay
 
 SLOTS = {word: slot for slot, word in enumerate(sorted(FUNCTION_WORDS))}
 OTHER = len(SLOTS)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..text.arrays import incidence
+from ..text.english import FUNCTION_WORDS, PERSONS
 from .cues import Cues
-from .english import FUNCTION_WORDS, PERSONS
-from .essay import Essay, incidence
+from .essay import Essay
 
 RARE_IN_SENTENCES = 3
 

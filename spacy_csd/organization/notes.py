@@ -5,7 +5,8 @@ from typing import TypedDict
 
 import numpy as np
 
-from .essay import Essay, standardized
+from ..text.arrays import standardized
+from .essay import Essay
 from .penalties import Penalties
 from .reading import Reading
 

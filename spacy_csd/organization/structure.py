@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .essay import Essay, standardized
+from ..text.arrays import standardized
+from .essay import Essay
 
 SHIFT_WINDOW = 3
 

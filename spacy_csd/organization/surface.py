@@ -10,7 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .english import ALL_CONNECTIVES, CONNECTIVES, MODALS, PLAIN_OPENERS, PREPOSITIONS, SUFFIXES
+from ..text.english import (
+    ALL_CONNECTIVES,
+    CONNECTIVES,
+    MODALS,
+    PLAIN_OPENERS,
+    PREPOSITIONS,
+    SUFFIXES,
+)
 from .essay import Essay
 
 PIECE = re.compile(r"@?\w+|[^\w\s]")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .essay import Essay, incidence
+from ..text.arrays import incidence
+from .essay import Essay
 
 MIN_SENTENCES = 3
 MIN_ESSAYS = 10

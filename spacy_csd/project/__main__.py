@@ -10,6 +10,10 @@ from .paper.corpus import embed_genres
 from .paper.reproduce import reproduce
 from .prepare import embed, read
 from .probe import probe, transfer
+from .sisters.claims import claim_lexicon, evaluate_claims, train_claims
+from .sisters.segments import evaluate_segments, train_segments
+from .sisters.summaries import evaluate_summaries, train_summary
+from .sisters.topics import complexity
 
 STEPS: list[Callable[..., None]] = [
     read,
@@ -21,6 +25,14 @@ STEPS: list[Callable[..., None]] = [
     build_default,
     embed_genres,
     reproduce,
+    train_segments,
+    evaluate_segments,
+    train_summary,
+    evaluate_summaries,
+    claim_lexicon,
+    train_claims,
+    evaluate_claims,
+    complexity,
 ]
 
 parser = argparse.ArgumentParser(prog="python -m spacy_csd.project")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..components.essays import as_essay, trainer_for
 from ..components.pipelines import analyse
-from ..organization.storage import save_model
+from ..organization.storage import STORE
 from ..organization.training import Trainer
 from .files import read_records, read_set
 from .prepare import configured_pipeline
@@ -23,5 +23,5 @@ def default_trainer(letters: Path) -> Trainer:
 
 def build_default(letters: Path, output: Path) -> None:
     trainer, data = default_trainer(letters), read_set(ESSAY_SET)
-    save_model(trainer.fit(data.essays, data.labels), output)
+    STORE.save(trainer.fit(data.essays, data.labels), output)
     print(f"Saved the model to {output}.")

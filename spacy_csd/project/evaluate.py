@@ -13,7 +13,7 @@ from ..evaluation.predictions import summarize, summarize_raters
 from ..evaluation.tables import confusion_table, summary_tables
 from ..evaluation.validation import compare_on_folds, predict_baselines, take
 from ..organization.recipes import RECIPES
-from ..organization.storage import save_model
+from ..organization.storage import STORE
 from .files import EssaySet, fold_model_path, pipeline_path, publish, read_docs, read_set
 from .prepare import configured_pipeline
 
@@ -36,7 +36,7 @@ def evaluate() -> None:
             trainer, data.essays, data.labels, data.folds, data.ratings
         )
         for index, model in enumerate(models):
-            save_model(model, fold_model_path(essay_set, index))
+            STORE.save(model, fold_model_path(essay_set, index))
         folds[RATERS] = summarize_raters(data.ratings)
         split[PUBLISHED] = folds[PUBLISHED] = TABLE_3[essay_set]
         figures[f"set{essay_set}"] = {"split": split, "folds": folds}

@@ -79,6 +79,14 @@ def read_records(path: Path, *fields: str) -> list[dict[str, Any]]:
     return records
 
 
+def data_sets(folder: Path) -> dict[str, Path]:
+    """A folder's JSON Lines files, by name."""
+    files = sorted([*folder.glob("*.jsonl"), *folder.glob("*.jsonl.gz")])
+    if not files:
+        raise ValueError(f"{folder} has no .jsonl files. assets/README.md says what belongs there.")
+    return {file.name.split(".")[0]: file for file in files}
+
+
 def publish(name: str, figures: Any, sections: dict[str, str]) -> None:
     """Print tables under their headings, and keep them and the figures in metrics/."""
     report = "".join(f"## {heading}\n\n{body}\n\n" for heading, body in sections.items())

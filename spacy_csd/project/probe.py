@@ -12,7 +12,7 @@ from ..corpus.asap import SETS
 from ..evaluation.predictions import summarize
 from ..evaluation.tables import figures_table, summary_tables
 from ..evaluation.validation import fit_folds, predict_folds
-from ..organization.storage import DEFAULT_MODEL, load_model
+from ..organization.storage import DEFAULT_MODEL, STORE
 from .default_model import ESSAY_SET, default_trainer
 from .files import fold_model_path, publish, read_records, read_set
 from .probing import Prober, Scorer, Sentences, estimates, probe_table
@@ -26,7 +26,7 @@ def probe(news: Path, letters: Path, parser: str) -> None:
     figures: dict[str, Any] = {}
     for essay_set, data in sets.items():
         indexes = range(len(np.unique(data.folds)))
-        models = [load_model(fold_model_path(essay_set, index)) for index in indexes]
+        models = [STORE.load(fold_model_path(essay_set, index)) for index in indexes]
         paper = replace(trainer_for(prober.nlp), recipe="paper")
         scorers: dict[str, Scorer] = {
             f"Set {essay_set}": (models, data.folds),
@@ -86,7 +86,7 @@ def transfer(ellipse: Path, news: Path, letters: Path, parser: str) -> None:
 
 
 def _shipped(n_essays: int) -> Scorer:
-    return [load_model(DEFAULT_MODEL)], np.zeros(n_essays)
+    return [STORE.load(DEFAULT_MODEL)], np.zeros(n_essays)
 
 
 def _off_topic(prober: Prober, news: Path, letters: Path) -> dict[str, Sentences]:

@@ -9,8 +9,9 @@ import spacy
 from spacy.language import Language
 
 from ..components.embeddings import EmbeddingsComponent
-from ..components.essays import as_essay, find_stage
+from ..components.essays import as_essay
 from ..components.pipelines import analyse
+from ..components.stages import find_stage
 from ..embedding.encoder import SentenceEncoder
 from ..evaluation.tables import markdown_table
 from ..evaluation.validation import held_out_masks, take

@@ -17,7 +17,7 @@ KEY_COLOUR, OTHER_COLOUR = "#1f6f8b", "#c9d6dc"
 
 def plot_csd1(doc: Doc, ax: "Axes | None" = None) -> "Figure":
     """One line for each block size, on `ax` or in a new figure."""
-    curves, axes = view_of(doc, "").curves, _axes(ax)
+    curves, axes = view_of(doc, "").curves, axes_or_new(ax)
     colours = import_extra("matplotlib", "plots").colormaps["viridis_r"]
     for size, curve in curves.items():
         axes.plot(CURVE_POSITIONS, curve, label=f"{size:.0%}", color=colours(0.1 + 0.9 * size))
@@ -29,7 +29,7 @@ def plot_csd1(doc: Doc, ax: "Axes | None" = None) -> "Figure":
 
 def plot_csd2(doc: Doc, ax: "Axes | None" = None) -> "Figure":
     """Each sentence's significance, with the key sentences that make up CSD-2 in colour."""
-    sentences, axes = view_of(doc, "").sentences, _axes(ax)
+    sentences, axes = view_of(doc, "").sentences, axes_or_new(ax)
     values = [sentence.significance for sentence in sentences]
     colours = [KEY_COLOUR if sentence.is_key else OTHER_COLOUR for sentence in sentences]
     axes.bar([sentence.number for sentence in sentences], values, color=colours)
@@ -40,8 +40,13 @@ def plot_csd2(doc: Doc, ax: "Axes | None" = None) -> "Figure":
     return axes.get_figure(root=True)
 
 
-def _axes(ax: Any) -> Any:
+def axes_or_new(ax: Any) -> Any:
     return ax or import_extra("matplotlib.pyplot", "plots").subplots(layout="constrained")[1]
+
+
+def literal(text: str) -> str:
+    """A dollar sign would start mathematics."""
+    return text.replace("$", r"\$")
 
 
 def shown_size(table: "pandas.DataFrame", size: float | None = None) -> float:
@@ -67,8 +72,7 @@ def plot_profile(table: "pandas.DataFrame", size: float | None = None) -> "Figur
                 rows["x"], rows["mean_low"], rows["mean_high"], alpha=0.2, lw=0, **style
             )
         lines.append(line)
-        # A dollar sign would start mathematics.
-        labels.append(f"{group} ({own['n'].max()})".replace("$", r"\$"))
+        labels.append(literal(f"{group} ({own['n'].max()})"))
     left.set(title=f"CSD-1, size {size}", xlabel="blocks, best to worst", ylabel="score")
     right.set(title="CSD-2", xlabel="position in the text")
     figure.legend(

@@ -1,13 +1,16 @@
 """What a page or a plot shows of one Doc, as plain values."""
 
+import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
-from ..components.essays import as_essay
+from ..components.texts import as_prose
+from ..extensions import recorded_spans
 from ..features.rows import require_curves, to_dict
 from ..significance.curves import read_curve
 
@@ -23,6 +26,8 @@ class Sentence:
     shade: float  # Its rank in the text, from 0 to 1.
     is_key: bool
     codes: list[str]  # Of the notes that point to it.
+    new_segment: int | None = None  # The number of the segment that it opens.
+    claim: tuple[str, str, str] | None = None  # Its text before, in and after its claim.
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,9 @@ class View:
     notes: list[str] = field(default_factory=list)
     paragraphs: list[list[Sentence]] = field(default_factory=list)
     curves: dict[float, np.ndarray] = field(default_factory=dict)  # At CURVE_POSITIONS.
+    summary: list[Sentence] = field(default_factory=list)
+    claim_topic: str | None = None
+    topics: list[tuple[str, float]] = field(default_factory=list)  # Those above an even share.
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -48,6 +56,10 @@ def view_of(doc: Doc, title: str) -> View:
     shades = (rankdata(significance.round(9)) - 0.5) / max(1, len(significance))
     # Each sentence takes along what follows it, so that nothing of the text is left out.
     cuts = [0, *own.csd_sent_bounds[1:, 0].tolist(), len(text)]
+    segments, summary, claims = (
+        _by_sentence(doc, stage, cuts) for stage in ("segments", "summary", "claims")
+    )
+    numbers = {index: number for number, index in enumerate(segments, start=1)}
     sentences = [
         Sentence(
             index + 1,
@@ -56,10 +68,12 @@ def view_of(doc: Doc, title: str) -> View:
             float(shades[index]),
             bool(own.csd2[index]),
             [note["code"] for note in notes if index in note["sentences"]],
+            numbers.get(index) if len(segments) > 1 else None,
+            _around(claims.get(index), text, cuts[index], cuts[index + 1]),
         )
         for index in range(len(significance))
     ]
-    starts = as_essay(doc).paragraph_starts if sentences else []
+    starts = sorted({*as_prose(doc).paragraph_starts, *segments}) if sentences else []
     return View(
         title,
         row=to_dict(doc),
@@ -69,4 +83,30 @@ def view_of(doc: Doc, title: str) -> View:
         curves={
             c: read_curve(curve, CURVE_POSITIONS) for c, curve in own.csd1.items() if len(curve)
         },
+        summary=[sentences[index] for index in summary],
+        claim_topic=own.csd_settings.get("claims", {}).get("topic"),
+        topics=_main_topics(doc),
     )
+
+
+def _by_sentence(doc: Doc, stage: str, cuts: list[int]) -> dict[int, Span]:
+    """The stage's spans, by the sentence that each starts in."""
+    spans = recorded_spans(doc, stage) or []
+    return {bisect_right(cuts, span.start_char) - 1: span for span in spans}
+
+
+def _around(span: Span | None, text: str, start: int, end: int) -> tuple[str, str, str] | None:
+    if span is None:
+        return None
+    first = span.start_char + len(span.text) - len(span.text.lstrip())
+    last = min(end, span.start_char + len(span.text.rstrip()))
+    parts = (text[start:first].lstrip(), text[first:last], text[last:end].rstrip())
+    before, claim, after = (re.sub(r"\s+", " ", part) for part in parts)
+    return before, claim, after
+
+
+def _main_topics(doc: Doc) -> list[tuple[str, float]]:
+    if not (own := doc._.csd_topics) or not own["distribution"]:
+        return []
+    pairs = zip(doc._.csd_settings["topics"]["labels"], own["distribution"])
+    return sorted(pairs, key=lambda pair: -pair[1])[: own["n_topics"]]

@@ -12,6 +12,11 @@ def is_whole(value: Any, lowest: int) -> bool:
     return isinstance(value, int) and not isinstance(value, bool) and value >= lowest
 
 
+def check_seed(seed: Any) -> None:
+    if not is_whole(seed, 0) or seed >= 2**32:
+        raise ValueError(f"seed={seed!r} is not valid. Use a whole number, 0 to 2**32 - 1.")
+
+
 @dataclass(frozen=True)
 class CurveSettings:
     sizes: tuple[float, ...] = DEFAULT_SIZES
@@ -32,10 +37,7 @@ class CurveSettings:
             )
         if self.sampler not in ("uniform", "paper"):
             raise ValueError(f'sampler={self.sampler!r} is unknown. Use "uniform" or "paper".')
-        if not is_whole(self.seed, 0) or self.seed >= 2**32:
-            raise ValueError(
-                f"seed={self.seed!r} is not valid. Use a whole number, 0 to 2**32 - 1."
-            )
+        check_seed(self.seed)
 
 
 def _checked_sizes(sizes: Any) -> tuple[float, ...]:

@@ -8,7 +8,8 @@ from helpers import graded_stories
 from spacy_csd.components.essays import as_essay, trainer_for
 from spacy_csd.evaluation.metrics import qwk
 from spacy_csd.organization.content import ContentKernel
-from spacy_csd.organization.storage import ARRAYS, load_model, save_model
+from spacy_csd.organization.storage import STORE
+from spacy_csd.storage import ARRAYS
 
 
 def analysed(nlp, texts):
@@ -36,8 +37,8 @@ def test_each_recipe_learns_and_survives_storage(nlp, stories, options, tmp_path
     model = trainer_for(nlp, **options).fit(essays[:80], labels[:80])
     assessments = model.assess(essays[80:])
     assert qwk(labels[80:], np.array([each.score for each in assessments])) > 0.8
-    save_model(model, tmp_path)
-    assert load_model(tmp_path).assess(essays[80:]) == assessments
+    STORE.save(model, tmp_path)
+    assert STORE.load(tmp_path).assess(essays[80:]) == assessments
 
 
 def test_the_unit_of_the_labels_does_not_matter(nlp, stories, model):
@@ -84,13 +85,13 @@ def test_essays_of_one_sentence_or_none_can_be_trained_on(nlp):
 
 
 def test_a_damaged_model_is_named(model, tmp_path):
-    save_model(model, tmp_path)
+    STORE.save(model, tmp_path)
     (tmp_path / ARRAYS).write_bytes(b"not arrays")
     with pytest.raises(ValueError, match="incomplete or damaged"):
-        load_model(tmp_path)
+        STORE.load(tmp_path)
 
 
 def test_a_model_holds_no_rare_word_of_an_essay(nlp, stories, tmp_path):
     essays = stories[0][:40] + analysed(nlp, ["Zebulon Quarrington built a boat. " * 50])
-    save_model(trainer_for(nlp).fit(essays, stories[1][:41]), tmp_path)
+    STORE.save(trainer_for(nlp).fit(essays, stories[1][:41]), tmp_path)
     assert not any(b"quarrington" in file.read_bytes().lower() for file in tmp_path.iterdir())

@@ -19,7 +19,7 @@ from helpers import (
 )
 
 from spacy_csd.corpus.asap import RATER_COLUMNS
-from spacy_csd.organization.storage import DEFAULT_MODEL, load_model
+from spacy_csd.organization.storage import DEFAULT_MODEL, STORE
 from spacy_csd.project.ablate import ablate
 from spacy_csd.project.default_model import build_default
 from spacy_csd.project.probe import probe, transfer
@@ -103,7 +103,7 @@ def test_the_checks_and_the_default_model(project, monkeypatch):
     padded = "raised: sentences of news appended (%)"
     assert altered["Set 7"][padded] < 10 < altered["Set 7, paper"][padded]
     assert figures("transfer")["ranks"]["word count"]["spearman"] > 0.8
-    rebuilt, shipped = load_model(project / "default"), load_model(DEFAULT_MODEL)
+    rebuilt, shipped = STORE.load(project / "default"), STORE.load(DEFAULT_MODEL)
     assert rebuilt.source == shipped.source
     assert rebuilt.recipe.regression.penalties == shipped.recipe.regression.penalties
 

@@ -7,8 +7,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ...components.embeddings import EmbeddingsComponent
-from ...components.essays import find_stage
 from ...components.pipelines import analyse, new_pipeline
+from ...components.stages import find_stage
 from ...embedding.encoder import SentenceEncoder
 from ..alterations import drawn_from, reworded
 from .corpus import SIZE, Result

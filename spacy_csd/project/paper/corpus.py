@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from ...components.pipelines import analyse
 from ...extras import import_extra
-from ..files import read_records
+from ..files import data_sets, read_records
 from ..prepare import configured_pipeline
 
 GENRES = Path("corpus/genres")
@@ -25,10 +25,8 @@ class Result(NamedTuple):
 
 def embed_genres(genres: Path) -> None:
     import_extra("matplotlib", "plots")  # The next step needs it; better to hear now.
-    files = sorted([*genres.glob("*.jsonl"), *genres.glob("*.jsonl.gz")])
-    if not files:
-        raise ValueError(f"{genres} has no .jsonl files. assets/README.md says what belongs there.")
-    texts = {f.name.split(".")[0]: [r["text"] for r in read_records(f, "text")] for f in files}
+    files = data_sets(genres).items()
+    texts = {genre: [row["text"] for row in read_records(file, "text")] for genre, file in files}
     nlp = configured_pipeline()
     GENRES.mkdir(parents=True, exist_ok=True)
     for earlier in GENRES.glob("*.spacy"):

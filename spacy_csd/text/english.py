@@ -3,22 +3,22 @@
 import re
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 CONNECTIVES = {
-    "time": _words(
+    "time": word_set(
         "after before when while until finally later soon then next first eventually suddenly "
         "once during meanwhile"
     ),
-    "contrast": _words("however although though but yet despite instead whereas unless"),
-    "cause": _words("because since therefore thus so consequently"),
-    "addition": _words("also furthermore moreover additionally another besides example instance"),
-    "relation": _words("which who whom whose where as"),
+    "contrast": word_set("however although though but yet despite instead whereas unless"),
+    "cause": word_set("because since therefore thus so consequently"),
+    "addition": word_set("also furthermore moreover additionally another besides example instance"),
+    "relation": word_set("which who whom whose where as"),
 }
 ALL_CONNECTIVES = frozenset().union(*CONNECTIVES.values())
-PLAIN_OPENERS = _words("and but so then because")
+PLAIN_OPENERS = word_set("and but so then because")
 
 MODALS = ("would", "could", "might", "may", "been", "being")
 PREPOSITIONS = ("of", "on", "at", "from", "into", "through", "by", "up", "out")
@@ -29,14 +29,14 @@ PERSONS = {
     for group in ("i me my", "we us our", "you your", "he him his", "she her", "they them their")
     for word in group.split()
 }
-PAST = _words("was were had said went got did didnt")
-PRESENT = _words("is are have has can will do dont its")
+PAST = word_set("was were had said went got did didnt")
+PRESENT = word_set("is are have has can will do dont its")
 
 FUNCTION_WORDS = ALL_CONNECTIVES.union(
     PERSONS,
     PAST,
     PRESENT,
-    _words(
+    word_set(
         "a about again against agree all almost along already always am an and any anyone anything "
         "around at away back be been being believe between both by cant come conclusion could "
         "couldnt day does doesnt down each else end enough even ever every everyone everything few "

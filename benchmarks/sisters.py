@@ -1,0 +1,120 @@
+"""What the sister components add to embedding, and topic models against gensim's."""
+
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from spacy_csd.components.pipelines import blank_pipeline
+from spacy_csd.components.sisters.topics import topic_fitter
+from spacy_csd.topics.fitting import FITTERS
+from spacy_csd.topics.model import top_terms
+from spacy_csd.topics.settings import TopicSettings
+
+from .common import WARM_UP, book, essays, genre, seconds
+
+TOPIC = "We should ban cars from cities"
+DEFAULTS = {
+    "segments": ("csd_segments", {}),
+    "summary": ("csd_summary", {}),
+    "claims": ("csd_claims", {"topic": TOPIC}),
+    "claims without a topic": ("csd_claims", {}),
+}
+SOURCES = {
+    "cohesion": ("csd_segments", {"method": "cohesion"}),
+    "with WordNet": ("csd_segments", {"method": "cohesion", "thesaurus": "/usr/share/wordnet"}),
+    "overlap": ("csd_summary", {"method": "overlap", "n_sentences": 3}),
+    "block": ("csd_summary", {"method": "block"}),
+    "query": ("csd_claims", {"method": "query"}),
+}
+
+
+def sisters():
+    yield from _shares("the defaults", DEFAULTS, rounds=3)
+
+
+def sources():
+    yield from _shares("the sources' methods", SOURCES, rounds=1)
+
+
+def _shares(title, components, rounds):
+    """Each runs straight after the encoder, as in a pipeline, on texts that it has not seen."""
+    pipelines = {name: _pipeline(*component) for name, component in components.items()}
+    inputs = {
+        "50 essays": essays(50 * rounds),
+        "200 sentences": _parts(200, 4 * rounds),
+        "2,000 sentences": _parts(2000, rounds),
+    }
+    for size, texts in inputs.items():
+        shares = []
+        for name, nlp in pipelines.items():
+            times = [_timed(nlp, texts[turn::rounds], "essays" in size) for turn in range(rounds)]
+            shares.append(f"{name} {np.median([own / embedding for embedding, own in times]):.1%}")
+        yield f"{title} on {size}, as a share of embedding", ", ".join(shares)
+
+
+def _pipeline(factory, settings):
+    nlp = blank_pipeline("en")
+    nlp.add_pipe("csd_embeddings", config={"device": "cpu"})
+    nlp.add_pipe(factory, config={"device": "cpu", **settings})
+    nlp(WARM_UP + "Critics say that the thing could fail. " + genre("news", 1)[0])
+    return nlp
+
+
+def _parts(n_sentences, count):
+    every = book(n_sentences * count).split("\n\n")
+    return [" ".join(every[a:b]) for a, b in pairwise(range(0, len(every) + 1, n_sentences))]
+
+
+def _timed(nlp, texts, together):
+    docs = [nlp.make_doc(text) for text in texts]
+    totals = np.zeros(2)
+    for batch in [docs] if together else [[doc] for doc in docs]:
+        totals += seconds(*(partial(own.annotate, batch) for _, own in nlp.pipeline), rounds=1)
+    return totals
+
+
+def topics():
+    """The same counts go to each, and our NPMI on the corpus itself judges all."""
+    from gensim.matutils import Sparse2Corpus
+    from gensim.models import LdaModel, LdaMulticore
+
+    for name, texts in (("news", genre("news", 200)), ("papers", genre("scholarly", 200))):
+        nlp = blank_pipeline("en")
+        fitter = topic_fitter(nlp, nlp.pipe(texts), "segments")
+        matrix = fitter.counts.matrix
+        bags = list(Sparse2Corpus(matrix, documents_columns=False))
+
+        def ours(seed, matrix=matrix, **settings):
+            own = TopicSettings(seed=seed, **settings)
+            return FITTERS[own.method](matrix, own)[0]
+
+        def peer(seed, kind=LdaModel, bags=bags, **settings):
+            return kind(bags, num_topics=20, random_state=seed, **settings).get_topics().T
+
+        fits = {
+            "gensim, 10 passes": partial(peer, passes=10),
+            "its multicore": partial(peer, kind=LdaMulticore, passes=10, workers=2),
+            "gensim, 1 pass": peer,
+            "`lda`": ours,
+            "`lda`, 20 iterations": partial(ours, iterations=20),
+            "`online`": partial(ours, method="online"),
+            "`artm`": partial(ours, method="artm"),
+        }
+        ours(0, method="artm", iterations=1)
+        results = {own: _fit(fit, fitter) for own, fit in fits.items()}
+        unit = results["gensim, 10 passes"][0]
+        cells = (f"{own} {time / unit:.2f}× ({npmi:.3f})" for own, (time, npmi) in results.items())
+        size = f"{matrix.sum():,.0f} content words"
+        yield (
+            f"20 topics in 200 {name} ({size}): time (NPMI)",
+            "; ".join(cells) + f". 1× is {unit:.1f} s",
+        )
+
+
+def _fit(fit, fitter):
+    """Means over three seeds."""
+    fitted = []
+    times = [seconds(lambda s=seed: fitted.append(fit(s)), rounds=1) for seed in range(3)]
+    tops = [top for phi in fitted for top in top_terms(phi, fitter.counts.terms)]
+    return np.mean(times), np.mean([fitter.reference.npmi(top) for top in tops])

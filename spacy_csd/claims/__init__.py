@@ -1,0 +1,1 @@
+"""Which sentences make a claim about a topic."""

@@ -1,0 +1,81 @@
+"""What the ranker sees of a sentence and a topic. Stored models depend on all of it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..text.prose import STEM_LENGTH, Prose
+from .concept import concept_phrases
+from .english import CUES, TYPICAL_CLAIMS, TYPICAL_REPORTS
+
+Embed = Callable[[Sequence[str]], np.ndarray]
+
+CUE_GROUP = {word: group for group, words in enumerate(CUES) for word in words}
+CAPITALIZED = re.compile(r" [A-Z]")
+NUMBER = re.compile(r"\d+")
+YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
+# Beyond these, being closer to the topic may count for less.
+SIMILARITY_KNOTS = (0.3, 0.45, 0.6)
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    whole: np.ndarray
+    concept: np.ndarray
+    stems: frozenset[str]
+
+    @classmethod
+    def embed_all(cls, topics: Sequence[str], embed: Embed) -> list[Self]:
+        concepts = [" ".join(concept_phrases(topic)) for topic in topics]
+        wholes, parts = np.split(embed([*topics, *concepts]), 2)
+        stems = (frozenset(word[:STEM_LENGTH] for word in own.split()) for own in concepts)
+        return [cls(*own) for own in zip(wholes, parts, stems)]
+
+
+def embed_typical(embed: Embed) -> np.ndarray:
+    return embed([*TYPICAL_CLAIMS, *TYPICAL_REPORTS])
+
+
+def describe(text: Prose, topic: Topic, typical: np.ndarray) -> np.ndarray:
+    """Sentences x features. A row depends on its own sentence alone."""
+    similarity, likeness = text.vectors @ topic.whole, text.vectors @ typical.T
+    claims, reports = np.split(likeness, [len(TYPICAL_CLAIMS)], axis=1)
+    columns = [
+        similarity,
+        text.vectors @ topic.concept,
+        *(np.minimum(similarity, knot) for knot in SIMILARITY_KNOTS),
+        *(summary(own, axis=1) for own in (claims, reports) for summary in (np.max, np.mean)),
+        [_wording(*own, topic.stems) for own in zip(text.sentences, text.tokens)],
+    ]
+    return np.column_stack(columns)
+
+
+def beyond_topic(text: Prose, topic: Topic) -> np.ndarray:
+    """Each vector without its part along the concept, so that no topic is learned as a claim."""
+    return text.vectors - np.outer(text.vectors @ topic.concept, topic.concept)
+
+
+def _wording(sentence: str, words: list[str], concept: frozenset[str]) -> list[float]:
+    mentions = [index for index, word in enumerate(words) if word[:STEM_LENGTH] in concept]
+    cues = Counter(CUE_GROUP[word] for word in CUE_GROUP.keys() & words)
+    return [
+        math.log(1 + len(words)),
+        len(words) < 7,
+        min(max(0, len(words) - 30), 60),
+        len(CAPITALIZED.findall(sentence)) / len(words),
+        min(3, len(NUMBER.findall(sentence))),
+        YEAR.search(sentence) is not None,
+        '"' in sentence or "“" in sentence,
+        "?" in sentence,
+        "(" in sentence,
+        min(4, sentence.count(",")),
+        len({words[index][:STEM_LENGTH] for index in mentions}) / max(1, len(concept)),
+        bool(mentions) and mentions[0] < 4,
+        any("that" in words[max(0, index - 3) : index] for index in mentions),
+        *(min(2, cues.get(group, 0)) for group in range(len(CUES))),
+    ]

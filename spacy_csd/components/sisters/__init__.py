@@ -1,0 +1,1 @@
+"""The components beside `csd`: segments, summaries, claims and topics."""

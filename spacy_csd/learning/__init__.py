@@ -1,0 +1,1 @@
+"""The small network behind the default segments and summaries."""

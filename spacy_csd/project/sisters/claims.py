@@ -1,0 +1,145 @@
+"""Inducing the shipped lexicon, training the default ranker, and comparing the methods."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from sklearn.metrics import average_precision_score
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+
+from ...claims.concept import WORD
+from ...claims.english import CUES
+from ...claims.features import Topic, embed_typical
+from ...claims.model import STORE, Labelled, fit_claims
+from ...components.embeddings import EmbeddingsComponent
+from ...components.sisters.claim_query import induce_lexicon, sentence_words
+from ...components.sisters.claims import ClaimsComponent
+from ...components.sisters.supply import supply_sentences
+from ...components.stages import find_stage
+from ...components.texts import as_prose
+from ...evaluation.tables import figures_table
+from ..files import data_sets, publish, read_records
+from .data import REPORTING, TRAINING, doc_of, mean_interval, pipeline_with
+
+CUTOFFS = (5, 10, 20, 50)
+RANDOM_DRAWS = 50
+# The baseline's cue words are those of reporting, taking sides, possibility and obligation.
+BASELINE_CUES, CUE_BONUS = frozenset().union(*CUES[:4]), 0.1
+COLUMNS = {
+    "map": ("MAP", ".3f"),
+    "map_interval": ("95% interval", ".2f"),
+    **{f"p{k}": (f"P@{k}", ".2f") for k in CUTOFFS},
+    "precision": ("precision of those marked", ".2f"),
+    "recall": ("their recall", ".2f"),
+}
+
+Rows = list[dict[str, Any]]
+
+
+def claim_lexicon(articles: Path, parser: str, output: Path) -> None:
+    """Each article's first sentence is its title, which names its concept."""
+    tagger = spacy.load(parser, exclude=["parser", "ner", "lemmatizer"])
+    docs, concepts = [], []
+    for record in tqdm(read_records(articles, "sentences"), desc=articles.name):
+        title, *body = record["sentences"]
+        words = WORD.findall(title.partition("(")[0])
+        # The last word is what a person, and much else, is mostly called by.
+        names = [" ".join(words), *words[-1:]]
+        supply_sentences(whole := doc_of(tagger, body)[0])
+        found = zip(whole._.csd_sents, sentence_words(whole, names))
+        docs.append(doc_of(tagger, [span.text for span, own in found if own.mentions])[0])
+        concepts.append(names)
+    lexicon = induce_lexicon(tagger.pipe(docs, batch_size=16), concepts)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text("\n".join(lexicon) + "\n", encoding="utf-8")
+    print(f"Saved {len(lexicon)} words to {output}.")
+
+
+def train_claims(folder: Path, output: Path) -> None:
+    nlp, examples = pipeline_with("csd_embeddings"), []
+    encoder = find_stage(nlp, EmbeddingsComponent).encoder
+    for file in data_sets(folder).values():
+        for topic, rows in tqdm(_by_topic(file)[TRAINING], desc=file.name):
+            doc, labels = _analysed(nlp, topic, rows)
+            [embedded] = Topic.embed_all([topic], encoder.embed)
+            examples.append(Labelled(as_prose(doc), embedded, labels, "doc_id" not in rows[0]))
+    STORE.save(fit_claims(examples, embed_typical(encoder.embed), encoder.fingerprint), output)
+    print(f"Saved the model to {output}.")
+
+
+def evaluate_claims(folder: Path) -> None:
+    nlp, query = pipeline_with("csd_claims"), pipeline_with("csd_claims", method="query")
+    component, figures, tables = find_stage(nlp, ClaimsComponent), {}, {}
+    for name, file in data_sets(folder).items():
+        rankings, marks = defaultdict(list), defaultdict(list)
+        for topic, rows in tqdm(_by_topic(file)[REPORTING], desc=name):
+            doc, labels = _analysed(nlp, topic, rows)
+            for method, scores, threshold in _scores(component, doc, query):
+                if labels.any():  # Average precision is undefined without a claim.
+                    rankings[method].append(ranking_figures(labels, scores))
+                if threshold is not None:
+                    marked = scores > threshold
+                    marks[method].append([labels[marked].sum(), marked.sum(), labels.sum()])
+        figures[name] = {m: _figures(np.array(own), marks[m]) for m, own in rankings.items()}
+        heading = f"{name}, {len(rankings['default'])} topics with a claim"
+        tables[heading] = figures_table(figures[name], COLUMNS)
+    publish("claims", figures, tables)
+
+
+def ranking_figures(labels: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Average precision, and precision at each cutoff or at the end. Ties fall at random."""
+    rng, draws = np.random.default_rng(0), []
+    for _ in range(1 if len(set(scores)) == len(scores) else RANDOM_DRAWS):
+        ranked = labels[np.lexsort((rng.random(len(scores)), -scores))]
+        average = average_precision_score(ranked, -np.arange(len(ranked)))
+        draws.append([average, *(ranked[:cutoff].mean() for cutoff in CUTOFFS)])
+    return np.mean(draws, axis=0)
+
+
+def _by_topic(file: Path) -> list[tuple[str, Rows]]:
+    rows = sorted(read_records(file, "topic", "sentence", "label"), key=lambda row: row["topic"])
+    return [(topic, list(own)) for topic, own in groupby(rows, lambda row: row["topic"])]
+
+
+def _analysed(nlp: Language, topic: str, rows: Rows) -> tuple[Doc, np.ndarray]:
+    """A topic's sentences as one Doc, and the labels of those that have a word."""
+    doc, starts = doc_of(nlp, [row["sentence"] for row in rows])
+    doc._.csd_claim_topic = topic
+    places = np.searchsorted(starts, [span.start for span in nlp(doc)._.csd_sents])
+    return doc, np.array([row["label"] for row in rows])[places]
+
+
+def _scores(
+    component: ClaimsComponent, doc: Doc, query: Language
+) -> Iterator[tuple[str, np.ndarray, float | None]]:
+    """Each method's scores, and its threshold if it marks claims."""
+
+    def marked(own: Doc) -> np.ndarray:
+        return np.array([span._.csd_claim_score for span in own._.csd_sents])
+
+    model, embed = component.slot.require(), component.supply.embedder().encoder.embed
+    text, [topic] = as_prose(doc), Topic.embed_all([doc._.csd_claim_topic], embed)
+    yield "default", marked(doc), model.threshold
+    general = model.probabilities(text, topic, embed_typical(embed), "")
+    yield "default, as for other encoders", general, model.threshold
+    yield "query", marked(query(doc.copy())), 0
+    similarity = text.vectors @ topic.whole
+    cued = np.array([not BASELINE_CUES.isdisjoint(words) for words in text.tokens])
+    yield "similarity and cue words", similarity + CUE_BONUS * cued, None
+    yield "similarity to the topic", similarity, None
+    yield "random", np.zeros(len(text)), None
+
+
+def _figures(rankings: np.ndarray, marks: list) -> dict[str, Any]:
+    figures = dict(zip(["map", *(f"p{k}" for k in CUTOFFS)], rankings.mean(axis=0).tolist()))
+    figures["map_interval"] = mean_interval(rankings[:, 0])
+    if marks:
+        right, marked, claims = np.sum(marks, axis=0)
+        figures.update(precision=right / max(1, marked), recall=right / claims)
+    return figures

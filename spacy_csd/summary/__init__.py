@@ -1,0 +1,1 @@
+"""Which sentences to keep as a summary."""

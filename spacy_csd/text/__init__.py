@@ -1,0 +1,1 @@
+"""Sentences, words and lemmas, for every method that reads them."""

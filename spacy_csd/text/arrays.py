@@ -1,0 +1,54 @@
+"""Small array helpers for values that belong to sentences."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+# A vector that is next to the mean has no direction but rounding noise.
+SHORTEST_CENTRED = 0.05
+ROWS_AT_ONCE = 256
+
+
+def count_matrix(bags: Iterable[Iterable[Hashable]]) -> tuple[csr_array, list]:
+    """How often each bag holds each item, and the items in order of first appearance."""
+    items: dict[Hashable, int] = {}
+    columns: list[int] = []
+    starts = [0]
+    for bag in bags:
+        columns += [items.setdefault(item, len(items)) for item in bag]
+        starts.append(len(columns))
+    shape = (len(starts) - 1, len(items))
+    matrix = csr_array((np.ones(len(columns)), np.array(columns, dtype=np.int64), starts), shape)
+    matrix.sum_duplicates()
+    return matrix, list(items)
+
+
+def incidence(bags: Sequence[Iterable[Hashable]]) -> np.ndarray:
+    """Which items each bag holds, as a bags x distinct items array of 0 and 1."""
+    return count_matrix(bags)[0].sign().astype(np.float32).toarray()
+
+
+def standardized(values: np.ndarray) -> np.ndarray:
+    """The floor keeps rounding noise from looking like a pattern where all values are equal."""
+    return (values - values.mean()) / (values.std() + 1e-3)
+
+
+def centred(vectors: np.ndarray) -> np.ndarray:
+    """Unit vectors without what the whole text shares, at unit length again."""
+    own = vectors - vectors.mean(axis=0)
+    return own / np.linalg.norm(own, axis=1, keepdims=True).clip(SHORTEST_CENTRED)
+
+
+def cosine_rows(vectors: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """All cosines between unit vectors, a few rows at a time, each with its first row's index."""
+    for start in range(0, len(vectors), ROWS_AT_ONCE):
+        yield start, vectors[start : start + ROWS_AT_ONCE] @ vectors.T
+
+
+def closest_on_each_side(cosines: np.ndarray, start: int, apart: int, floor: float) -> np.ndarray:
+    """For rows of `cosine_rows`: the highest at least `apart` sentences before, and after."""
+    before = np.tri(len(cosines), cosines.shape[1], start - apart, dtype=bool)
+    after = ~np.tri(len(cosines), cosines.shape[1], start + apart - 1, dtype=bool)
+    sides = [np.where(side, cosines, np.float32(floor)).max(axis=1) for side in (before, after)]
+    return np.column_stack(sides)

@@ -1,0 +1,1 @@
+"""Topic models, and how complex a text is in their terms (Solovyev et al., 2023)."""

@@ -1,0 +1,61 @@
+"""From a corpus's counts to a model with the quality of each topic."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+
+from .artm import fit_artm
+from .corpus import MIN_UNITS_PER_TERM, Counts
+from .em import expected_counts
+from .lda import fit_gibbs, fit_online
+from .model import TopicModel, top_terms
+from .quality import Reference, embedding_distance
+from .settings import TopicSettings
+
+FITTERS = {"lda": fit_gibbs, "online": fit_online, "artm": fit_artm}
+
+
+class TopicFitter:
+    """Fits any number of models to one corpus. Without a reference, the corpus is its own."""
+
+    def __init__(
+        self,
+        counts: Counts,
+        reference: Counts | None,
+        lang: str,
+        stop_words: Collection[str],
+        embed: Callable[[Sequence[str]], np.ndarray],
+    ) -> None:
+        self.counts = counts.without_rare_terms()
+        self.reference = Reference(reference or counts)
+        self.lang, self.stop_words, self.embed = lang, sorted(stop_words), embed
+        if self.counts.terms and self.reference.columns.keys().isdisjoint(self.counts.terms):
+            raise ValueError("The reference corpus has none of the corpus's words.")
+
+    def check(self, settings: TopicSettings) -> None:
+        n_units, n_terms = self.counts.matrix.shape
+        if min(n_units, n_terms) < settings.n_topics:
+            raise ValueError(
+                f"The corpus is too small for {settings.n_topics} topics: it has {n_terms} words "
+                f"that occur in {MIN_UNITS_PER_TERM} or more {settings.units}, and {n_units} "
+                f"{settings.units} with such a word. Use more texts, smaller units or fewer topics."
+            )
+
+    def fit(self, settings: TopicSettings) -> TopicModel:
+        self.check(settings)
+        matrix, terms = self.counts.matrix, self.counts.terms
+        phi, prior = FITTERS[settings.method](matrix, settings)
+        even = np.ones((matrix.shape[0], phi.shape[1]))
+        order = np.argsort(-expected_counts(matrix, phi, even)[1].sum(axis=0), kind="stable")
+        phi = phi[:, order].astype(np.float32)
+        tops = top_terms(phi, terms)
+        vectors = self.embed([term for top in tops for term in top])
+        by_topic = np.split(vectors, np.cumsum([len(top) for top in tops])[:-1])
+        qualities = [
+            list(map(self.reference.weight, tops)),
+            list(map(self.reference.npmi, tops)),
+            list(map(embedding_distance, by_topic)),
+        ]
+        return TopicModel(
+            self.lang, self.stop_words, settings, terms, phi, prior[order], np.array(qualities)
+        )
