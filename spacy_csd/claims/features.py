@@ -9,9 +9,11 @@ from typing import Self
 
 import numpy as np
 
+from ..text.arrays import product
 from ..text.prose import STEM_LENGTH, Prose
 from .concept import concept_phrases
 from .english import CUES, TYPICAL_CLAIMS, TYPICAL_REPORTS
+from .tones import Tones
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 
@@ -21,6 +23,7 @@ NUMBER = re.compile(r"\d+")
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 # Beyond these, being closer to the topic may count for less.
 SIMILARITY_KNOTS = (0.3, 0.45, 0.6)
+USUAL_SIMILARITY, USUAL_LIKENESS, USUAL_LOG_LENGTH = 0.4, 0.2, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,23 +44,29 @@ def embed_typical(embed: Embed) -> np.ndarray:
     return embed([*TYPICAL_CLAIMS, *TYPICAL_REPORTS])
 
 
-def describe(text: Prose, topic: Topic, typical: np.ndarray) -> np.ndarray:
+def describe(text: Prose, topic: Topic, typical: np.ndarray, tones: Tones) -> np.ndarray:
     """Sentences x features. A row depends on its own sentence alone."""
-    similarity, likeness = text.vectors @ topic.whole, text.vectors @ typical.T
-    claims, reports = np.split(likeness, [len(TYPICAL_CLAIMS)], axis=1)
+    cosines = product(np.vstack([topic.whole, topic.concept, typical]), text.vectors.T)
+    (similarity, to_concept), claims, reports = np.split(cosines, [2, 2 + len(TYPICAL_CLAIMS)])
+    wording = np.array([_wording(*own, topic.stems) for own in zip(text.sentences, text.tokens)])
+    length = wording[:, 0] - USUAL_LOG_LENGTH
     columns = [
         similarity,
-        text.vectors @ topic.concept,
+        to_concept,
         *(np.minimum(similarity, knot) for knot in SIMILARITY_KNOTS),
-        *(summary(own, axis=1) for own in (claims, reports) for summary in (np.max, np.mean)),
-        [_wording(*own, topic.stems) for own in zip(text.sentences, text.tokens)],
+        *(summary(own, axis=0) for own in (claims, reports) for summary in (np.max, np.mean)),
+        (similarity - USUAL_SIMILARITY) * (claims.max(axis=0) - USUAL_LIKENESS),
+        (similarity - USUAL_SIMILARITY) * length,
+        length**2,
+        wording,
+        tones.describe(text.tokens),
     ]
     return np.column_stack(columns)
 
 
 def beyond_topic(text: Prose, topic: Topic) -> np.ndarray:
     """Each vector without its part along the concept, so that no topic is learned as a claim."""
-    return text.vectors - np.outer(text.vectors @ topic.concept, topic.concept)
+    return text.vectors - np.outer(product(text.vectors, topic.concept), topic.concept)
 
 
 def _wording(sentence: str, words: list[str], concept: frozenset[str]) -> list[float]:

@@ -9,8 +9,10 @@ import numpy as np
 from scipy.special import expit
 
 from ..storage import Store
+from ..text.arrays import product
 from ..text.prose import Prose
 from .features import Topic, beyond_topic, describe
+from .tones import Tones
 
 DEFAULT_MODEL = Path(__file__).parent / "default"
 # The spread that each kind of input is given, which sets how far its weights may grow.
@@ -22,6 +24,7 @@ class ClaimModel:
     fingerprint: str  # Of the encoder that `tuned` belongs to.
     tuned: np.ndarray  # Weights of the features and of the vector, then the intercept.
     general: np.ndarray  # Of the features, then the intercept.
+    tones: Tones
     threshold: float  # With the best F1 on the training articles.
 
     def probabilities(
@@ -29,10 +32,10 @@ class ClaimModel:
     ) -> np.ndarray:
         if not len(text):
             return np.empty(0)
-        inputs, weights = describe(text, topic, typical), self.general
+        inputs, weights = describe(text, topic, typical, self.tones), self.general
         if fingerprint == self.fingerprint:
             inputs, weights = np.hstack([inputs, beyond_topic(text, topic)]), self.tuned
-        return expit(inputs @ weights[:-1] + weights[-1])
+        return expit(product(inputs, weights[:-1]) + weights[-1])
 
 
 class Labelled(NamedTuple):
@@ -43,11 +46,13 @@ class Labelled(NamedTuple):
     is_shortlist: bool
 
 
-def fit_claims(examples: Sequence[Labelled], typical: np.ndarray, fingerprint: str) -> ClaimModel:
+def fit_claims(
+    examples: Sequence[Labelled], typical: np.ndarray, tones: Tones, fingerprint: str
+) -> ClaimModel:
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import precision_recall_curve
 
-    features = np.vstack([describe(own.text, own.topic, typical) for own in examples])
+    features = np.vstack([describe(own.text, own.topic, typical, tones) for own in examples])
     vectors = np.vstack([beyond_topic(own.text, own.topic) for own in examples])
     labels = np.concatenate([own.labels for own in examples])
     shortlisted = np.concatenate([np.full(len(own.labels), own.is_shortlist) for own in examples])
@@ -66,7 +71,7 @@ def fit_claims(examples: Sequence[Labelled], typical: np.ndarray, fingerprint: s
     scores = expit(both @ tuned[:-1] + tuned[-1])
     precision, recall, cuts = precision_recall_curve(labels[~shortlisted], scores[~shortlisted])
     best = (precision * recall / (precision + recall + 1e-12))[:-1].argmax()
-    return ClaimModel(fingerprint, tuned, fit(features), round(float(cuts[best]), 2))
+    return ClaimModel(fingerprint, tuned, fit(features), tones, round(float(cuts[best]), 2))
 
 
-STORE = Store(ClaimModel, 1, {})
+STORE = Store(ClaimModel, 1, {"tones": Tones})

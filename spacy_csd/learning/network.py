@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -29,12 +30,15 @@ class Network:
     context: np.ndarray  # Layer i looks 2**i rows back and ahead. There may be none.
     last: np.ndarray
 
+    @cached_property
+    def _weights(self) -> list[torch.Tensor]:
+        return [torch.tensor(own) for own in (self.squeeze, self.first, self.context, self.last)]
+
     def __call__(self, rows: Rows) -> np.ndarray:
         inputs = (standardize(rows.features, self.mean, self.scale), rows.vectors)
         features, vectors = (torch.tensor(own[None], dtype=torch.float32) for own in inputs)
-        weights = [torch.tensor(own) for own in (self.squeeze, self.first, self.context, self.last)]
         with torch.inference_mode():
-            scores = forward(weights, features, vectors, torch.ones(features.shape[:2]))
+            scores = forward(self._weights, features, vectors, torch.ones(features.shape[:2]))
         return scores.mean(dim=0)[0].double().numpy()
 
 

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from ..embedding.windows import unit_length
 from ..learning.network import Rows
-from ..text.arrays import centred, closest_on_each_side, cosine_rows, count_matrix
+from ..text.arrays import centred, closest_on_each_side, cosine_rows, count_matrix, product
 from ..text.english import DEPENDENT_OPENING, word_set
 from ..text.prose import Prose
 from .runs import Runs
@@ -49,7 +49,7 @@ def tuned_rows(text: Prose, projection: np.ndarray) -> Rows:
     n, mean = len(text), text.vectors.mean(axis=0)
     raw = Runs(text.vectors, 2 * WIDTHS[-1])
     by_sentence = np.hstack([_echoes(text.vectors), _wording(text), _chronology(text)])
-    projected = Runs(centred(unit_length(text.vectors @ projection)), LONGEST_RUN)
+    projected = Runs(centred(unit_length(product(text.vectors, projection))), LONGEST_RUN)
     columns = [
         general_rows(text).features,
         *(own - own.mean() for own in map(raw.cosine_across, WIDTHS)),
@@ -126,7 +126,7 @@ def _echoes(vectors: np.ndarray) -> np.ndarray:
         for start, cosines in cosine_rows(vectors)
     ]
     landmarks = np.column_stack([mean, vectors[0], vectors[:3].mean(axis=0)])
-    own = np.hstack([np.vstack(distant), vectors @ landmarks])
+    own = np.hstack([np.vstack(distant), product(vectors, landmarks)])
     return np.column_stack([own - own.mean(axis=0), np.arange(len(own)) / len(own)])
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..compiling import kernel
+from ..text.arrays import product
 
 ROWS_AT_ONCE = 256
 NEGLIGIBLE = 20.0  # In log odds.
@@ -21,8 +22,9 @@ class Runs:
         self.squares = np.zeros((self.n + 1, min(longest, self.n) + 1))
         for start in reversed(range(0, self.n, ROWS_AT_ONCE)):
             end = start + ROWS_AT_ONCE
-            dots = vectors[start:end] @ vectors[start : min(self.n, end + longest)].T
-            dense = dots if isinstance(dots, np.ndarray) else dots.toarray()
+            rows, columns = vectors[start:end], vectors[start : min(self.n, end + longest)].T
+            is_dense = isinstance(rows, np.ndarray)
+            dense = product(rows, columns) if is_dense else (rows @ columns).toarray()
             _add_squares(self.squares, np.ascontiguousarray(dense, dtype=np.float64), start)
 
     def square(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:

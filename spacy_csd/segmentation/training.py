@@ -87,7 +87,7 @@ def _examples(
 
 
 def _excerpt(sections: list[Passage], rng: np.random.Generator) -> list[Passage]:
-    count = rng.integers(1, 5)
+    count = int(rng.integers(1, 5))
     first = rng.integers(max(1, len(sections) - count + 1))
     chosen = sections[first : first + count]
     return chosen if 3 <= chosen[-1][2] - chosen[0][1] <= 100 else []
@@ -100,8 +100,7 @@ def _collage(texts: list[list[Passage]], rng: np.random.Generator) -> list[Passa
         text, start, end = texts[index][rng.integers(len(texts[index]))]
         length = 2 + int(rng.poisson(usual_length * rng.uniform(0.3, 1.5)))
         if rng.random() < 0.5:
-            latest: int = max(start + 1, end - length)
-            start = int(rng.integers(start, latest))
+            start = int(rng.integers(start, max(start + 1, end - length)))
         passages.append((text, start, min(start + length, end)))
     return passages if sum(end - start for _, start, end in passages) > 1 else []
 

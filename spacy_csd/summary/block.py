@@ -9,9 +9,8 @@ from ..significance.cloud import Cloud, Problem
 from ..significance.transport import Solver
 
 MAX_EDGES = 250_000  # Of one block's transportation problem.
-EDGES_PER_ROUND = 20_000_000
-MAX_BLOCKS_PER_ROUND = 50_000
-MAX_ROUNDS = 40
+WORK_FOR_ALL, WORK_PER_ROUND = 20_000_000, 10_000_000
+MIN_TRIES, MAX_ROUNDS = 30, 40
 
 
 def best_block(vectors: np.ndarray, mass: np.ndarray, size: int, solve: Solver) -> list[int]:
@@ -25,27 +24,48 @@ def best_block(vectors: np.ndarray, mass: np.ndarray, size: int, solve: Solver) 
             f'method="block" cannot search for {size:,} of {n:,} sentences: those kept times those '
             f"left out may be {MAX_EDGES:,}. Ask for fewer, or use the default method."
         )
-    cloud, per_round = Cloud(vectors, mass), min(MAX_BLOCKS_PER_ROUND, EDGES_PER_ROUND // edges)
-    if math.comb(n, size) <= per_round:
+    # Solving a block takes time with its edges, and with the square of the longer side.
+    cloud, work = Cloud(vectors, mass), edges + n * n // 4
+    if size == 1:
+        return [int((cloud.distances @ cloud.mass).round(9).argmin())]
+    if math.comb(n, size) <= WORK_FOR_ALL // work:
         blocks = choose_blocks(n, size, None, seed=0)
         return np.flatnonzero(blocks[solve([Problem(cloud, blocks)])[0].argmin()]).tolist()
-    rng, block = np.random.default_rng(0), _covering(cloud, size)
+    block = _covering(cloud, size)
     distance = solve([Problem(cloud, block[None])])[0][0]
     for _ in range(MAX_ROUNDS):
-        leaving, entering = np.divmod(rng.permutation(edges)[:per_round], n - size)
-        blocks, rows = np.tile(block, (len(leaving), 1)), np.arange(len(leaving))
-        blocks[rows, np.flatnonzero(block)[leaving]] = False
-        blocks[rows, np.flatnonzero(~block)[entering]] = True
-        [distances] = solve([Problem(cloud, blocks)])
-        if distances.min() < distance - 1e-12:
-            block, distance = blocks[distances.argmin()], distances.min()
-        elif edges <= per_round:  # Every exchange has been tried.
+        bounds = _bounds_after_exchange(cloud, block).ravel()
+        tried = bounds.argsort(kind="stable")[: max(MIN_TRIES, WORK_PER_ROUND // work)]
+        leaving, entering = np.divmod(tried[bounds[tried] < distance], n)
+        if not len(leaving):
             break
+        blocks, rows = np.tile(block, (len(leaving), 1)), np.arange(len(leaving))
+        blocks[rows, np.flatnonzero(block)[leaving]], blocks[rows, entering] = False, True
+        [distances] = solve([Problem(cloud, blocks)])
+        if distances.min() > distance - 1e-12:
+            break
+        block, distance = blocks[distances.argmin()], distances.min()
     return np.flatnonzero(block).tolist()
 
 
+def _bounds_after_exchange(cloud: Cloud, block: np.ndarray) -> np.ndarray:
+    """Leaving x entering: the cost of moving each sentence to its nearest, a bound on EMD."""
+    members, share = cloud.distances[block], cloud.mass / cloud.mass.sum()
+    owners, padded = (
+        members.argmin(axis=0),
+        np.vstack([members, np.full(len(cloud), cloud.diameter)]),
+    )
+    nearest, second = np.partition(padded, 1, axis=0)[:2]
+    bounds = np.full(members.shape, np.inf)
+    for entering in np.flatnonzero(~block):
+        kept, orphaned = (np.minimum(cloud.distances[entering], own) for own in (nearest, second))
+        extra = np.bincount(owners, share * (orphaned - kept), len(members))
+        bounds[:, entering] = share @ kept + extra
+    return bounds
+
+
 def _covering(cloud: Cloud, size: int) -> np.ndarray:
-    """Greedily, the block that has a sentence near each of the text's: a lower bound on EMD."""
+    """Greedily, the block that has a sentence near each of the text's."""
     block, nearest = np.zeros(len(cloud), dtype=bool), np.full(len(cloud), cloud.diameter)
     for _ in range(size):
         costs = np.array([np.minimum(row, nearest) @ cloud.mass for row in cloud.distances])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..embedding.windows import unit_length
 from ..learning.network import Rows
-from ..text.arrays import closest_on_each_side, cosine_rows, count_matrix, standardized
+from ..text.arrays import closest_on_each_side, cosine_rows, count_matrix, product, standardized
 from ..text.english import DEPENDENT_OPENING
 from ..text.prose import Prose
 
@@ -20,12 +20,16 @@ def general_rows(text: Prose) -> Rows:
     """For any encoder and language: significance, position and length, relative to the text."""
     n, vectors, words = len(text), text.vectors, text.sentence_words
     index = np.arange(n)
-    parts = [words @ vectors, vectors[:3].sum(axis=0), vectors[-max(1, n // 20) :].sum(axis=0)]
+    parts = [
+        product(words, vectors),
+        vectors[:3].sum(axis=0),
+        vectors[-max(1, n // 20) :].sum(axis=0),
+    ]
     links = np.einsum("ij,ij->i", vectors[1:], vectors[:-1])
     usual_link = links.mean() if n > 1 else 0.0
     relative = [
         *_neighbourhood(vectors, words / words.sum()).T,
-        *(unit_length(np.array(parts)) @ vectors.T),
+        *(product(unit_length(np.array(parts)), vectors.T)),
         np.concatenate([[usual_link], links]),
         np.concatenate([links, [usual_link]]),
         np.log(words),
@@ -46,7 +50,12 @@ def general_rows(text: Prose) -> Rows:
 def tuned_rows(text: Prose) -> Rows:
     """For English and one encoder: also the vectors themselves, and the words."""
     mean = text.vectors.mean(axis=0)
-    columns = [general_rows(text).features, text.vectors @ mean, *_vocabulary(text), _wording(text)]
+    columns = [
+        general_rows(text).features,
+        product(text.vectors, mean),
+        *_vocabulary(text),
+        _wording(text),
+    ]
     return Rows(np.column_stack(columns), 10 * (text.vectors - mean))
 
 
@@ -55,7 +64,7 @@ def _neighbourhood(vectors: np.ndarray, mass: np.ndarray) -> np.ndarray:
     parts, usual = [], float((vectors.mean(axis=0) ** 2).sum())
     for start, cosines in cosine_rows(vectors):
         # The floor hides float32's noise between a sentence and itself.
-        distances = np.sqrt((2 - 2 * cosines).clip(1e-4)) @ mass.astype(np.float32)
+        distances = product(np.sqrt((2 - 2 * cosines).clip(1e-4)), mass.astype(np.float32))
         closest = closest_on_each_side(cosines, start, 1, usual)
         parts.append(np.column_stack([1 / (1 + distances), closest]))
     return np.vstack(parts).astype(np.float64)

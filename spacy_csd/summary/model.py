@@ -11,7 +11,7 @@ from torch.nn.functional import mse_loss
 from ..learning.network import Network
 from ..learning.training import Lesson, fit_network
 from ..storage import Store
-from ..text.arrays import centred
+from ..text.arrays import centred, product
 from ..text.prose import Prose
 from .features import general_rows, tuned_rows
 
@@ -40,7 +40,7 @@ class SummaryModel:
             worth = scores - REDUNDANCY * likeness - 1000 * (likeness > DUPLICATE)
             chosen.append(int(worth.argmax()))
             scores[chosen[-1]] = -np.inf
-            likeness = np.maximum(likeness, vectors @ vectors[chosen[-1]])
+            likeness = np.maximum(likeness, product(vectors, vectors[chosen[-1]]))
         return sorted(chosen)
 
 

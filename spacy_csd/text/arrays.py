@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
+import torch
 from scipy.sparse import csr_array
 
 # A vector that is next to the mean has no direction but rounding noise.
@@ -40,10 +41,17 @@ def centred(vectors: np.ndarray) -> np.ndarray:
     return own / np.linalg.norm(own, axis=1, keepdims=True).clip(SHORTEST_CENTRED)
 
 
+def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """`left @ right` on torch's threads. NumPy's own would fight the encoder's for the cores."""
+    kind = np.result_type(left, right)
+    first, second = (torch.from_numpy(np.require(own, kind, "W")) for own in (left, right))
+    return (first @ second).numpy()
+
+
 def cosine_rows(vectors: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
     """All cosines between unit vectors, a few rows at a time, each with its first row's index."""
     for start in range(0, len(vectors), ROWS_AT_ONCE):
-        yield start, vectors[start : start + ROWS_AT_ONCE] @ vectors.T
+        yield start, product(vectors[start : start + ROWS_AT_ONCE], vectors.T)
 
 
 def closest_on_each_side(cosines: np.ndarray, start: int, apart: int, floor: float) -> np.ndarray:

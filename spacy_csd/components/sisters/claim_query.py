@@ -109,7 +109,7 @@ def sentence_words(doc: Doc, names: Sequence[str]) -> list[Words]:
 
 
 def induce_lexicon(
-    docs: Iterable[Doc], concepts: Iterable[str | Sequence[str]], *, min_count: int = 3
+    docs: Iterable[Doc], concepts: Iterable[str | Sequence[str]], *, min_count: int = 2
 ) -> list[str]:
     """The claim lexicon of tagged English Docs, each with its concept's name or names."""
 

@@ -17,12 +17,14 @@ from ...claims.concept import WORD
 from ...claims.english import CUES
 from ...claims.features import Topic, embed_typical
 from ...claims.model import STORE, Labelled, fit_claims
+from ...claims.tones import Tones
 from ...components.embeddings import EmbeddingsComponent
 from ...components.sisters.claim_query import induce_lexicon, sentence_words
 from ...components.sisters.claims import ClaimsComponent
 from ...components.sisters.supply import supply_sentences
 from ...components.stages import find_stage
 from ...components.texts import as_prose
+from ...embedding.lexicon import whole_words
 from ...evaluation.tables import figures_table
 from ..files import data_sets, publish, read_records
 from .data import REPORTING, TRAINING, doc_of, mean_interval, pipeline_with
@@ -69,7 +71,9 @@ def train_claims(folder: Path, output: Path) -> None:
             doc, labels = _analysed(nlp, topic, rows)
             [embedded] = Topic.embed_all([topic], encoder.embed)
             examples.append(Labelled(as_prose(doc), embedded, labels, "doc_id" not in rows[0]))
-    STORE.save(fit_claims(examples, embed_typical(encoder.embed), encoder.fingerprint), output)
+    tones = Tones.of(whole_words(encoder.tokenizer), encoder.embed)
+    typical = embed_typical(encoder.embed)
+    STORE.save(fit_claims(examples, typical, tones, encoder.fingerprint), output)
     print(f"Saved the model to {output}.")
 
 
