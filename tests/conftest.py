@@ -2,8 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import ENCODER, ESSAY, pipeline
+from helpers import ENCODER, ESSAY, pipeline, pipeline_of, write_table
 from hypothesis import settings
+from texts import themed_corpus
+
+from spacy_csd.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -31,3 +34,27 @@ def data():
     if not os.environ.get("CSD_DATA"):
         pytest.skip("set CSD_DATA to the folder with the evaluation data")
     return Path(os.environ["CSD_DATA"])
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    folder = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
+    if not (folder / "data.noun").exists():
+        pytest.skip("install WordNet (Debian: wordnet-base), or set WNSEARCHDIR to its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def topic_model(tmp_path_factory):
+    """The folder of a pipeline with the three themes as its topics."""
+    folder = tmp_path_factory.mktemp("topics")
+    rows = [["id", "text"], *enumerate(themed_corpus(30))]
+    corpus = write_table(folder / "corpus.csv", rows)
+    assert main(["topics", str(corpus), "--n-topics", "3", "--output", str(folder / "model")]) == 0
+    return str(folder / "model")
+
+
+@pytest.fixture(scope="session")
+def sisters(topic_model):
+    topics = ("csd_topics", {"topic_model": topic_model})
+    return pipeline_of("csd", "csd_segments", "csd_summary", "csd_claims", topics)

@@ -133,3 +133,31 @@ def write_table(path, rows, encoding="utf-8", **dialect):
     with path.open("w", newline="", encoding=encoding) as file:
         csv.writer(file, **dialect).writerows(rows)
     return path
+
+
+def pipeline_of(*components, lang="en"):
+    """Each component is a factory's name, or its name and settings."""
+    nlp = spacy.blank(lang)
+    for component in components:
+        factory, settings = (component, {}) if isinstance(component, str) else component
+        nlp.add_pipe(factory, name=settings.get("spans_key", factory), config=settings)
+    return nlp
+
+
+def span_texts(doc, key):
+    return [span.text.strip() for span in doc.spans[key]]
+
+
+def sister_results(doc):
+    """All that the sisters left on a Doc, for comparing two."""
+    groups = {key: [(s.start_char, s.end_char) for s in own] for key, own in doc.spans.items()}
+    spans = [*doc._.csd_sents, *doc.spans.get("csd_claims", ())]
+    numbers = [span._.csd_claim_score or 0 for span in spans]
+    numbers += (doc._.csd_topics or {}).get("distribution") or []
+    return groups, numbers
+
+
+def assert_same_sisters(doc, other):
+    (groups, numbers), (other_groups, other_numbers) = sister_results(doc), sister_results(other)
+    assert groups == other_groups
+    np.testing.assert_allclose(numbers, other_numbers, 0, 1e-5)

@@ -11,7 +11,13 @@ from helpers import ROOT, run_python
 LAYERS = [
     "significance",
     "embedding",
+    "text",
+    "learning",
     "organization",
+    "segmentation",
+    "summary",
+    "claims",
+    "topics",
     "evaluation",
     "corpus",
     "components",
@@ -19,7 +25,7 @@ LAYERS = [
     "report",
     "cli",
 ]
-WITHOUT_SPACY = LAYERS[:5]
+WITHOUT_SPACY = LAYERS[: LAYERS.index("components")]
 
 
 def test_the_wheel_runs_outside_the_checkout(tmp_path, essay):
@@ -32,6 +38,8 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, essay):
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     script = (
         "import spacy, sys; nlp = spacy.blank('en'); nlp.add_pipe('csd'); import spacy_csd;"
+        "[nlp.add_pipe(f'csd_{name}') for name in ('segments', 'summary', 'claims')];"
+        "spacy.blank('en').add_pipe('csd_claims', config={'method': 'query'});"
         "assert 'svg' in spacy_csd.render(nlp('Hi.'));"
         "print(nlp(sys.argv[1])._.organization_score, spacy_csd.__file__)"
     )
@@ -49,9 +57,10 @@ def test_imports_run_one_way(layer):
     forbidden = {*LAYERS[LAYERS.index(layer) + 1 :], "project"}
     if layer in WITHOUT_SPACY:
         forbidden |= {"spacy", "thinc"}
-    for file in (ROOT / "spacy_csd" / layer).glob("*.py"):
+    for file in (ROOT / "spacy_csd" / layer).rglob("*.py"):
+        depth = len(file.relative_to(ROOT / "spacy_csd").parts)
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level != 1 and node.module:
+            if isinstance(node, ast.ImportFrom) and node.level in (0, depth) and node.module:
                 assert node.module.split(".")[0] not in forbidden, file
             elif isinstance(node, ast.Import):
                 assert not forbidden & {alias.name.split(".")[0] for alias in node.names}, file

@@ -17,6 +17,9 @@ from .tones import Tones
 DEFAULT_MODEL = Path(__file__).parent / "default"
 # The spread that each kind of input is given, which sets how far its weights may grow.
 FEATURE_SCALE, VECTOR_SCALE, SHORTLIST_SCALE = 0.12, 0.6, 3.0
+# All training sentences are from texts on their topic, so the regression never learns that a
+# claim about something else is none. A soft gate on the cosine says so.
+GATE_COSINE, GATE_SLOPE = 0.25, 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,9 @@ class ClaimModel:
         inputs, weights = describe(text, topic, typical, self.tones), self.general
         if fingerprint == self.fingerprint:
             inputs, weights = np.hstack([inputs, beyond_topic(text, topic)]), self.tuned
-        return expit(product(inputs, weights[:-1]) + weights[-1])
+        closeness = inputs[:, :2].max(axis=1)  # To the topic as a whole, or to its concept.
+        on_topic = expit(GATE_SLOPE * (closeness - GATE_COSINE))
+        return on_topic * expit(product(inputs, weights[:-1]) + weights[-1])
 
 
 class Labelled(NamedTuple):

@@ -1,5 +1,5 @@
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import signature
 
 from ..cli.running import run_command
@@ -35,11 +35,17 @@ STEPS: list[Callable[..., None]] = [
     complexity,
 ]
 
-parser = argparse.ArgumentParser(prog="python -m spacy_csd.project")
-commands = parser.add_subparsers(required=True, metavar="STEP")
-for step in STEPS:
-    command = commands.add_parser(step.__name__)
-    for name, parameter in signature(step).parameters.items():
-        command.add_argument(name, type=parameter.annotation)
-    command.set_defaults(run=step)
-raise SystemExit(run_command(parser, None))
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m spacy_csd.project")
+    commands = parser.add_subparsers(required=True, metavar="STEP")
+    for step in STEPS:
+        command = commands.add_parser(step.__name__)
+        for name, parameter in signature(step).parameters.items():
+            command.add_argument(name, type=parameter.annotation)
+        command.set_defaults(run=step)
+    return run_command(parser, arguments)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

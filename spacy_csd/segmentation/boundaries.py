@@ -1,6 +1,8 @@
 """From each gap's probability of being a boundary to the boundaries themselves."""
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 
 from ..compiling import kernel
 
@@ -19,6 +21,10 @@ def choose_boundaries(probabilities: np.ndarray, n_segments: int | None = None) 
     count = None if n_segments is None else min(n_segments, n)
     if n == 1 or count == 1:
         return []
+    if count == n:
+        return list(range(1, n))
+    if count is not None:
+        probabilities = with_sum(probabilities, count - 1)
     width = min(n - 1, max(1, round(n / (count or probabilities.sum() + 1) / 2)))
     uncut = np.concatenate([[0], np.log1p(-0.999 * probabilities).cumsum()])
     gains = np.concatenate([[0], (1 - np.exp(uncut[width:] - uncut[:-width]) - CUT_ABOVE).cumsum()])
@@ -36,6 +42,12 @@ def choose_boundaries(probabilities: np.ndarray, n_segments: int | None = None) 
     while boundaries[-1]:
         boundaries.append(int(steps.pop()[boundaries[-1]]))
     return boundaries[-2::-1]
+
+
+def with_sum(probabilities: np.ndarray, total: int) -> np.ndarray:
+    """All odds times one factor. Unlikely boundaries that must be would else flee to the ends."""
+    log_odds = logit(probabilities.clip(1e-12, 1 - 1e-12))
+    return expit(log_odds + brentq(lambda shift: expit(log_odds + shift).sum() - total, -50, 50))
 
 
 @kernel

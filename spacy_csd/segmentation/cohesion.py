@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 
 import numpy as np
-from sklearn.utils.extmath import randomized_svd
+from scipy.linalg import eigh
+from scipy.sparse.linalg import eigsh
 
 from .runs import Runs
 
 LONGEST_SEGMENT = 1000
+DENSE_SOLVER_LIMIT = 400
 # Per square root of the number of sentences, in units of one coordinate's variance.
 PENALTY = 0.6
+SHORT_TEXT = 20  # Below this the penalty stays, or a few sentences would each stand alone.
 SHARPNESS = 1.0
 
 
@@ -24,10 +27,19 @@ def lateral_weights(ties: Iterable[np.ndarray]) -> np.ndarray:
 
 
 def coordinates(weights: np.ndarray, rank: int) -> np.ndarray:
-    """n x `rank`: the leading singular vectors, each times its singular value."""
-    count = min(rank, len(weights))
-    vectors, values, _ = randomized_svd(weights.astype(np.float64), count, n_iter=7, random_state=0)
-    return np.pad(vectors * values, ((0, 0), (0, rank - count)))
+    """n x `rank`: the columns of B in W = BΣBᵀ with the highest values, each times its value."""
+    n = len(weights)
+    if not weights.any():
+        return np.zeros((n, rank))
+    if n > DENSE_SOLVER_LIMIT:
+        values, vectors = eigsh(weights, rank, which="LA", v0=np.ones(n))
+    else:
+        values, vectors = eigh(
+            weights.astype(np.float64), subset_by_index=(max(0, n - rank), n - 1)
+        )
+    points = (vectors * values.clip(0))[:, ::-1].astype(np.float64)
+    points *= np.where((points**3).sum(axis=0) < 0, -1, 1)  # A vector's sign is arbitrary.
+    return np.pad(points, ((0, 0), (0, rank - len(values))))
 
 
 def shift_probabilities(points: np.ndarray) -> np.ndarray:
@@ -43,4 +55,4 @@ def shift_probabilities(points: np.ndarray) -> np.ndarray:
     offsets = directions - directions.mean(axis=0)
     scaled = offsets / max(np.sqrt((offsets**2).sum(axis=1).mean()), 1e-3)
     runs = Runs(scaled, LONGEST_SEGMENT)
-    return runs.boundary_probabilities(PENALTY * len(points) ** 0.5, SHARPNESS)
+    return runs.boundary_probabilities(PENALTY * max(len(points), SHORT_TEXT) ** 0.5, SHARPNESS)

@@ -1,5 +1,8 @@
 """LDA from libraries: collapsed Gibbs sampling as in Mallet, and Hoffman's online updates."""
 
+from itertools import pairwise
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -9,16 +12,28 @@ from .settings import TopicSettings
 # Terms x topics, with columns that sum to 1, and what is added to a text's count of each topic.
 Topics = tuple[np.ndarray, np.ndarray]
 
+# A run that has merged two topics seldom parts them, so the best of a few short ones goes on.
+STARTS = 3
+TRIAL_SWEEPS, TRIAL_PASSES = 20, 2
+
 
 def fit_gibbs(counts: csr_array, settings: TopicSettings) -> Topics:
     import tomotopy
 
-    model = tomotopy.LDAModel(k=settings.n_topics, seed=settings.seed)
     names = np.arange(counts.shape[1]).astype(str).astype(object)
-    for start, end in zip(counts.indptr, counts.indptr[1:]):
-        own = counts.indices[start:end].repeat(counts.data[start:end].astype(int))
-        model.add_doc(names[own].tolist())
-    model.train(settings.n_iterations, workers=1)  # More workers would not be repeatable.
+    sweeps = min(TRIAL_SWEEPS, settings.n_iterations)
+
+    def trial(seed: int) -> Any:
+        model = tomotopy.LDAModel(k=settings.n_topics, seed=seed)
+        for start, end in pairwise(counts.indptr):
+            own = counts.indices[start:end].repeat(counts.data[start:end].astype(int))
+            model.add_doc(names[own].tolist())
+        model.train(sweeps, workers=1)  # More workers would not be repeatable.
+        return model
+
+    model = max(map(trial, _seeds(settings)), key=lambda own: own.ll_per_word)
+    if settings.n_iterations > sweeps:
+        model.train(settings.n_iterations - sweeps, workers=1)
     phi = np.zeros((counts.shape[1], settings.n_topics))
     rows = [int(name) for name in model.used_vocabs]
     phi[rows] = np.column_stack([model.get_topic_word_dist(k) for k in range(settings.n_topics)])
@@ -28,14 +43,20 @@ def fit_gibbs(counts: csr_array, settings: TopicSettings) -> Topics:
 def fit_online(counts: csr_array, settings: TopicSettings) -> Topics:
     from sklearn.decomposition import LatentDirichletAllocation
 
-    model = LatentDirichletAllocation(
-        settings.n_topics,
-        learning_method="online",
-        max_iter=settings.n_iterations,
-        random_state=settings.seed,
-    )
     # It takes the rows in order, and a corpus is often sorted by subject.
-    model.fit(counts[np.random.default_rng(settings.seed).permutation(counts.shape[0])])
-    return normalized(model.components_.T, axis=0), np.full(
-        len(model.components_), model.doc_topic_prior_
+    shuffled = counts[np.random.default_rng(settings.seed).permutation(counts.shape[0])]
+    passes = min(TRIAL_PASSES, settings.n_iterations)
+    options = {"learning_method": "online", "learning_decay": 0.5, "total_samples": counts.shape[0]}
+    trials = (
+        LatentDirichletAllocation(settings.n_topics, max_iter=passes, random_state=seed, **options)
+        for seed in _seeds(settings)
     )
+    model = min((own.fit(shuffled) for own in trials), key=lambda own: own.bound_)
+    for _ in range(settings.n_iterations - passes):
+        model.partial_fit(shuffled)
+    prior = np.full(settings.n_topics, model.doc_topic_prior_)
+    return normalized(model.components_.T, axis=0), prior
+
+
+def _seeds(settings: TopicSettings) -> list[int]:
+    return np.random.default_rng(settings.seed).integers(2**31, size=STARTS).tolist()

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 import spacy
@@ -33,6 +34,7 @@ def test_train_then_load_and_evaluate(tmp_path, capsys, recipe):
     held_out = on_own_scale(graded_stories(20, seed=1))
     assert {nlp(text)._.organization_score for text, _ in held_out} == {10, 20, 30, 40}
     assert nlp.max_length > 1_000_000
+    assert "birdhouse" not in (Path(output) / "vocab/strings.json").read_text(encoding="utf-8")
     assert main(["evaluate", output, table(tmp_path / "test.csv", held_out), *COLUMNS]) == 0
     assert kappa(capsys.readouterr().out, "pipeline") > 0.7
 

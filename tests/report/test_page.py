@@ -2,8 +2,9 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import ESSAY, OFF_TOPIC, SHORT, write_table
+from helpers import ESSAY, OFF_TOPIC, SHORT, pipeline_of, span_texts, write_table
 from playwright.sync_api import sync_playwright
+from texts import THREE_SUBJECTS, ZOOS
 
 from spacy_csd import plot_csd1, plot_csd2, render
 from spacy_csd.cli import main
@@ -84,3 +85,33 @@ def test_figures(essay, nlp):
     assert heights == [span._.csd_significance for span in essay._.csd_sents]
     assert not (plot_csd2(essay).axes[0].get_xticks() % 1).any()
     assert not plot_csd1(nlp("")).axes[0].lines and not plot_csd2(nlp("")).axes[0].patches
+
+
+def test_segments_summary_claims_and_topics_on_the_page(page, sisters, topic_model, tmp_path):
+    text = f"{THREE_SUBJECTS} {ZOOS} {HOSTILE}"
+    (tmp_path / "a.txt").write_text(text)
+    topic, output = 'zoos <img src=x onerror="window.hacked = 1">', tmp_path / "page.html"
+    options = ["--with", "segments,summary", "--topic", topic, "--topic-model", topic_model]
+    assert main(["report", str(tmp_path / "a.txt"), *options, "--output", str(output)]) == 0
+    page.goto(output.as_uri())
+    doc = sisters.make_doc(text)
+    doc._.csd_claim_topic = topic
+    doc = sisters(doc)
+    assert " ".join(page.locator(".sentence").all_inner_texts()) == text
+    openings = page.locator(".segment + p .sentence:nth-of-type(1)").all_text_contents()
+    assert len(openings) >= 3
+    for opening, segment in zip(openings, doc.spans["csd_segments"], strict=True):
+        assert segment.text.startswith(opening)
+    assert all(s in page.locator(".summary").inner_text() for s in span_texts(doc, "csd_summary"))
+    marked = page.locator(".text mark").all_inner_texts()
+    assert marked and set(marked) == set(span_texts(doc, "csd_claims"))
+    assert topic in page.locator(".claims").inner_text()
+    assert page.locator(".topics p").count() == doc._.csd_topics["n_topics"] > 0
+    assert page.evaluate("window.hacked") is None
+
+
+def test_the_query_marks_only_the_claim(page):
+    nlp = pipeline_of("csd", ("csd_claims", {"method": "query", "topic": "zoos"}))
+    page.set_content(render(nlp("Many think that zoos\nshould close. They may be right.")))
+    assert page.locator(".sentence").first.inner_text() == "Many think that zoos should close."
+    assert page.locator(".text mark").all_inner_texts() == ["zoos should close"]

@@ -37,8 +37,9 @@ COLUMNS = {
     "map": ("MAP", ".3f"),
     "map_interval": ("95% interval", ".2f"),
     **{f"p{k}": (f"P@{k}", ".2f") for k in CUTOFFS},
-    "precision": ("precision of those marked", ".2f"),
-    "recall": ("their recall", ".2f"),
+    "pooled_map": ("pooled MAP", ".3f"),
+    "precision": ("precision", ".2f"),
+    "recall": ("recall", ".2f"),
 }
 
 Rows = list[dict[str, Any]]
@@ -58,6 +59,8 @@ def claim_lexicon(articles: Path, parser: str, output: Path) -> None:
         docs.append(doc_of(tagger, [span.text for span, own in found if own.mentions])[0])
         concepts.append(names)
     lexicon = induce_lexicon(tagger.pipe(docs, batch_size=16), concepts)
+    if not lexicon:
+        raise ValueError(f"No word in {articles} is typical of what follows 'that' and a title.")
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text("\n".join(lexicon) + "\n", encoding="utf-8")
     print(f"Saved {len(lexicon)} words to {output}.")
@@ -68,7 +71,8 @@ def train_claims(folder: Path, output: Path) -> None:
     encoder = find_stage(nlp, EmbeddingsComponent).encoder
     for file in data_sets(folder).values():
         for topic, rows in tqdm(_by_topic(file)[TRAINING], desc=file.name):
-            doc, labels = _analysed(nlp, topic, rows)
+            doc, kept = _analysed(nlp, rows)
+            labels = np.array([row["label"] for row in kept])
             [embedded] = Topic.embed_all([topic], encoder.embed)
             examples.append(Labelled(as_prose(doc), embedded, labels, "doc_id" not in rows[0]))
     tones = Tones.of(whole_words(encoder.tokenizer), encoder.embed)
@@ -78,20 +82,26 @@ def train_claims(folder: Path, output: Path) -> None:
 
 
 def evaluate_claims(folder: Path) -> None:
+    """Each topic's own sentences are ranked, and then those of all topics together."""
     nlp, query = pipeline_with("csd_claims"), pipeline_with("csd_claims", method="query")
-    component, figures, tables = find_stage(nlp, ClaimsComponent), {}, {}
+    figures, tables = {}, {}
     for name, file in data_sets(folder).items():
+        topics = _by_topic(file)[REPORTING]
+        doc, rows = _analysed(nlp, [row for _, own in topics for row in own])
+        labels = np.array([row["label"] for row in rows])
         rankings, marks = defaultdict(list), defaultdict(list)
-        for topic, rows in tqdm(_by_topic(file)[REPORTING], desc=name):
-            doc, labels = _analysed(nlp, topic, rows)
-            for method, scores, threshold in _scores(component, doc, query):
-                if labels.any():  # Average precision is undefined without a claim.
-                    rankings[method].append(ranking_figures(labels, scores))
+        for topic, _ in tqdm(topics, desc=name):
+            doc._.csd_claim_topic, own = topic, np.array([row["topic"] == topic for row in rows])
+            claims = labels * own
+            for method, scores, threshold in _scores(nlp, query, doc):
+                if claims.any():  # Average precision is undefined without a claim.
+                    pooled = ranking_figures(claims, scores)[0]
+                    rankings[method].append([*ranking_figures(labels[own], scores[own]), pooled])
                 if threshold is not None:
-                    marked = scores > threshold
-                    marks[method].append([labels[marked].sum(), marked.sum(), labels.sum()])
+                    marked = own & (scores > threshold)
+                    marks[method].append([claims[marked].sum(), marked.sum(), claims.sum()])
         figures[name] = {m: _figures(np.array(own), marks[m]) for m, own in rankings.items()}
-        heading = f"{name}, {len(rankings['default'])} topics with a claim"
+        heading = f"{name}: the {len(rankings['default'])} of {len(topics)} topics with a claim"
         tables[heading] = figures_table(figures[name], COLUMNS)
     publish("claims", figures, tables)
 
@@ -111,28 +121,28 @@ def _by_topic(file: Path) -> list[tuple[str, Rows]]:
     return [(topic, list(own)) for topic, own in groupby(rows, lambda row: row["topic"])]
 
 
-def _analysed(nlp: Language, topic: str, rows: Rows) -> tuple[Doc, np.ndarray]:
-    """A topic's sentences as one Doc, and the labels of those that have a word."""
+def _analysed(nlp: Language, rows: Rows) -> tuple[Doc, Rows]:
+    """The sentences as one Doc, and the rows of those that have a word."""
     doc, starts = doc_of(nlp, [row["sentence"] for row in rows])
-    doc._.csd_claim_topic = topic
     places = np.searchsorted(starts, [span.start for span in nlp(doc)._.csd_sents])
-    return doc, np.array([row["label"] for row in rows])[places]
+    return doc, [rows[place] for place in places]
 
 
 def _scores(
-    component: ClaimsComponent, doc: Doc, query: Language
+    nlp: Language, query: Language, doc: Doc
 ) -> Iterator[tuple[str, np.ndarray, float | None]]:
     """Each method's scores, and its threshold if it marks claims."""
 
-    def marked(own: Doc) -> np.ndarray:
-        return np.array([span._.csd_claim_score for span in own._.csd_sents])
+    def scored_by(own: Language) -> np.ndarray:
+        return np.array([span._.csd_claim_score for span in own(doc)._.csd_sents])
 
+    component = find_stage(nlp, ClaimsComponent)
     model, embed = component.slot.require(), component.supply.embedder().encoder.embed
     text, [topic] = as_prose(doc), Topic.embed_all([doc._.csd_claim_topic], embed)
-    yield "default", marked(doc), model.threshold
+    yield "default", scored_by(nlp), model.threshold
     general = model.probabilities(text, topic, embed_typical(embed), "")
     yield "default, as for other encoders", general, model.threshold
-    yield "query", marked(query(doc.copy())), 0
+    yield "query", scored_by(query), 0
     similarity = text.vectors @ topic.whole
     cued = np.array([not BASELINE_CUES.isdisjoint(words) for words in text.tokens])
     yield "similarity and cue words", similarity + CUE_BONUS * cued, None
@@ -141,7 +151,8 @@ def _scores(
 
 
 def _figures(rankings: np.ndarray, marks: list) -> dict[str, Any]:
-    figures = dict(zip(["map", *(f"p{k}" for k in CUTOFFS)], rankings.mean(axis=0).tolist()))
+    names = ["map", *(f"p{k}" for k in CUTOFFS), "pooled_map"]
+    figures = dict(zip(names, rankings.mean(axis=0).tolist()))
     figures["map_interval"] = mean_interval(rankings[:, 0])
     if marks:
         right, marked, claims = np.sum(marks, axis=0)

@@ -98,7 +98,7 @@ def _ours(
     doc: Doc, n_segments: int, model: SegmentModel, cohesion: Cohesion
 ) -> Iterator[tuple[str, list[int]]]:
     text, sentences = as_prose(doc), [span.start for span in doc._.csd_sents]
-    yield "default", [sentences.index(span.start) for span in doc.spans["csd_segments"][1:]]
+    yield "default", [sentences.index(span.start) for span in list(doc.spans["csd_segments"])[1:]]
     probabilities = model.probabilities(text, fingerprint_of(doc))
     yield "default, told the number", choose_boundaries(probabilities, n_segments)
     yield "default, as for other encoders", choose_boundaries(model.probabilities(text, ""))

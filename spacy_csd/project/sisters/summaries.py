@@ -27,7 +27,7 @@ ROUGES = ("rouge1", "rouge2", "rougeL")
 COLUMNS = {
     "rouge1": ("ROUGE-1", ".1f"),
     "gain": ("over the first", "+z.1f"),
-    "gain_interval": ("95% interval", "+.1f"),
+    "gain_interval": ("95% interval", ".1f"),
     "recall": ("its recall", ".1f"),
     "rouge2": ("ROUGE-2", ".1f"),
     "rougeL": ("ROUGE-L", ".1f"),
