@@ -4,11 +4,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
+from ..embedding.windows import unit_length
 from ..text.arrays import product
 from ..text.prose import STEM_LENGTH, Prose
 from .concept import concept_phrases
@@ -39,13 +40,18 @@ class Topic:
         stems = (frozenset(word[:STEM_LENGTH] for word in own.split()) for own in concepts)
         return [cls(*own) for own in zip(wholes, parts, stems)]
 
+    def as_subject_of(self, text: Prose) -> Self:
+        """A keyword or two say less about a text's subject than its own vectors do."""
+        both = self.whole + unit_length(text.vectors.sum(axis=0, keepdims=True))
+        return replace(self, whole=unit_length(both)[0])
+
 
 def embed_typical(embed: Embed) -> np.ndarray:
     return embed([*TYPICAL_CLAIMS, *TYPICAL_REPORTS])
 
 
 def describe(text: Prose, topic: Topic, typical: np.ndarray, tones: Tones) -> np.ndarray:
-    """Sentences x features. A row depends on its own sentence alone."""
+    """Sentences x features. For a given topic, a row depends on its own sentence alone."""
     cosines = product(np.vstack([topic.whole, topic.concept, typical]), text.vectors.T)
     (similarity, to_concept), claims, reports = np.split(cosines, [2, 2 + len(TYPICAL_CLAIMS)])
     wording = np.array([_wording(*own, topic.stems) for own in zip(text.sentences, text.tokens)])

@@ -92,16 +92,13 @@ def require_suffix(output: Path, suffixes: Sequence[str]) -> None:
         raise ValueError(f"Cannot write {output}. End it in {' or '.join(suffixes)}.")
 
 
-def prepare_output(
-    output: Path, inputs: "Inputs", overwrite: bool, create_folder: bool = True
-) -> None:
+def prepare_output(output: Path, inputs: "Inputs", overwrite: bool) -> None:
     inputs.refuse_as_output(output)
     if output.is_dir():
         raise ValueError(f"{output} is a folder. Name a file.")
     if output.exists() and not overwrite:
         raise ValueError(f"{output} already exists. Choose another name, or pass --overwrite.")
-    if create_folder:
-        output.parent.mkdir(parents=True, exist_ok=True)
+    output.parent.mkdir(parents=True, exist_ok=True)
 
 
 @contextmanager

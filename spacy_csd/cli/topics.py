@@ -55,6 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the model takes as a document (default: segments of up to 1,000 words)",
     )
     add("--reference", type=Path, metavar="INPUT", help="a corpus for frequencies and NPMI")
+    add("--reference-column", metavar="C", help="its column of texts (default: the obvious one)")
     add("--iterations", type=int, metavar="N", help="(default: lda 300, online 10, artm 100)")
     for name, usual in (("sparsing", 0.1), ("decorrelation", 0.03), ("selection", 0.1)):
         add(f"--{name}", type=float, metavar="X", help=f"for artm, 0 to 1 (default: {usual})")
@@ -74,6 +75,7 @@ def run(
     n_topics: list[int],
     method: list[str],
     reference: Path | None,
+    reference_column: str | None,
     encoder: str | None,
     table: Path | None,
     plot: Path | None,
@@ -81,13 +83,11 @@ def run(
     **settings: Any,
 ) -> None:
     import pandas
-    from tqdm import tqdm
 
     from ..components.pipelines import blank_pipeline
     from ..components.sisters.topics import TopicsComponent, topic_fitter
     from ..components.stages import find_stage
     from ..corpus.writing import WRITERS, replacing
-    from ..evaluation.tables import figures_table
     from ..extras import import_extra
     from ..report.sister_plots import plot_sweep
     from ..topics.listing import LISTING_COLUMNS, list_topics
@@ -95,12 +95,12 @@ def run(
 
     candidates = candidate_settings(method, n_topics, **settings)
     sources = open_inputs(inputs, text_column, id_column)
-    others = None if reference is None else open_inputs([reference], None, None)
+    others = None if reference is None else open_inputs([reference], reference_column, None)
     for path, suffixes in ((table, tuple(WRITERS)), (plot, PLOT_SUFFIXES)):
         if path is not None:
             require_suffix(path, suffixes)
             for source in filter(None, (sources, others)):
-                prepare_output(path, source, overwrite, create_folder=False)
+                prepare_output(path, source, overwrite)
     if plot is not None:
         import_extra("matplotlib", "plots").use("agg")
     reader = blank_pipeline(lang)
@@ -109,36 +109,33 @@ def run(
         docs = _read(reader, sources, ids)
         other_docs = None if others is None else _read(reader, others, [])
         fitter = topic_fitter(reader, docs, settings["units"], other_docs, encoder)
-        for candidate in candidates:
-            fitter.check(candidate)
-        rows, best = [], None
-        for candidate in tqdm(candidates, desc="Fitting", unit="model"):
-            model = fitter.fit(candidate)
-            rows.append({**vars(candidate), "kept": len(model.prior), **model.mean_qualities})
-            if best is None or model.mean_qualities["npmi"] > best.mean_qualities["npmi"]:
-                best = model
-        assert best is not None
+        model, sweep = fitter.sweep(candidates)
         # Not `reader`, whose vocabulary now has every name in the corpus.
         nlp = blank_pipeline(lang)
         nlp.add_pipe("csd_topics")
-        find_stage(nlp, TopicsComponent).slot.set(best)
+        find_stage(nlp, TopicsComponent).slot.set(model)
         nlp.to_disk(scratch)
-    listing = list_topics(best, fitter.counts, ids)
+    listing = list_topics(model, fitter.counts, ids)
+    if table is not None:
+        with replacing(table) as file:
+            WRITERS[table.suffix.lower()](file, LISTING_COLUMNS, listing)
+    if plot is not None:
+        with replacing(plot) as file:
+            plot_sweep(pandas.DataFrame(sweep)).savefig(file, format=plot.suffix[1:].lower())
+    _print(listing, sweep)
+    chosen = f"{model.settings.method} with {len(listing)} topics"
+    print(f"Saved {chosen}: spacy.load({str(output.resolve())!r})")
+
+
+def _print(listing: list[dict[str, Any]], sweep: list[dict[str, Any]]) -> None:
+    from ..evaluation.tables import figures_table
+
     for row in listing:
         words, texts = " ".join(row["words"].split()[:TERMS_PRINTED]), row["texts"][:TEXTS_PRINTED]
         print(printable(f"{row['topic']:>3}  {row['share']:>4.0%}  {words}"))
         print(printable(" " * 11 + ", ".join(f"{t['id']} ({t['share']:.0%})" for t in texts)))
-    by_name = {f"{row['method']}, {row['n_topics']} topics": row for row in rows}
+    by_name = {f"{row['method']}, {row['n_topics']} topics": row for row in sweep}
     print(f"\n{figures_table(by_name, SWEEP_COLUMNS)}\n")
-    for path in filter(None, (table, plot)):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
-            if path is table:
-                WRITERS[path.suffix.lower()](file, LISTING_COLUMNS, listing)
-            else:
-                plot_sweep(pandas.DataFrame(rows)).savefig(file, format=path.suffix[1:].lower())
-    chosen = f"{best.settings.method} with {len(best.prior)} topics"
-    print(f"Saved {chosen}: spacy.load({str(output.resolve())!r})")
 
 
 def _read(nlp: "Language", sources: "Inputs", ids: list[str]) -> Iterator["Doc"]:

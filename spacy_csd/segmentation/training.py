@@ -16,8 +16,8 @@ from .model import SegmentModel
 
 FOLDS, DIRECTIONS, CONTEXT_LAYERS = 5, 128, 4
 # For each text with sections.
-EXCERPTS, SECTION_COLLAGES, OTHER_COLLAGES = 4, 1, 8
-MADE_UP_WEIGHT = 0.7
+EXCERPTS, SECTION_COLLAGES, OTHER_COLLAGES = 4, 1, 14
+MADE_UP_WEIGHT = 0.6
 
 
 class Sectioned(NamedTuple):

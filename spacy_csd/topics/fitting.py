@@ -1,8 +1,10 @@
 """From a corpus's counts to a model with the quality of each topic."""
 
 from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from .artm import fit_artm
 from .corpus import MIN_UNITS_PER_TERM, Counts
@@ -32,7 +34,19 @@ class TopicFitter:
         if self.counts.terms and self.reference.columns.keys().isdisjoint(self.counts.terms):
             raise ValueError("The reference corpus has none of the corpus's words.")
 
-    def check(self, settings: TopicSettings) -> None:
+    def sweep(self, candidates: Sequence[TopicSettings]) -> tuple[TopicModel, list[dict[str, Any]]]:
+        """The model with the highest mean NPMI, and the settings and mean qualities of all."""
+        for settings in candidates:
+            self._check(settings)
+        rows = []
+
+        def npmi(model: TopicModel) -> float:
+            rows.append({**vars(model.settings), "kept": len(model.prior), **model.mean_qualities})
+            return rows[-1]["npmi"]
+
+        return max(map(self.fit, tqdm(candidates, desc="Fitting", unit="model")), key=npmi), rows
+
+    def _check(self, settings: TopicSettings) -> None:
         n_units, n_terms = self.counts.matrix.shape
         if min(n_units, n_terms) < settings.n_topics:
             raise ValueError(
@@ -42,7 +56,7 @@ class TopicFitter:
             )
 
     def fit(self, settings: TopicSettings) -> TopicModel:
-        self.check(settings)
+        self._check(settings)
         matrix, terms = self.counts.matrix, self.counts.terms
         phi, prior = FITTERS[settings.method](matrix, settings)
         even = np.ones((matrix.shape[0], phi.shape[1]))

@@ -70,7 +70,9 @@ class ClaimsComponent(SisterComponent):
                     f"This Doc was embedded with {used!r}, and its topic must be too. Set encoder "
                     f"on {self.name!r}: to that one, or to another to embed the Doc again."
                 )
-            scores = model.probabilities(as_prose(doc), known[topic], typical, fingerprint)
+            text, is_given = as_prose(doc), doc._.csd_claim_topic or self.topic
+            about = known[topic] if is_given else known[topic].as_subject_of(text)
+            scores = model.probabilities(text, about, typical, fingerprint)
             results.append(Found(topic, scores, {}))
         return results
 

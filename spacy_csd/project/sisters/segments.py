@@ -25,7 +25,7 @@ from ...segmentation.training import Sectioned, fit_segments
 from ..files import data_sets, publish, read_records
 from .data import REPORTING, TRAINING, doc_of, fingerprint_of, mean_interval, pipeline_with
 
-SENTENCES_PER_OTHER_TEXT = 60
+SENTENCES_PER_OTHER_TEXT = 150
 HIGHER_RANK = 10
 COLUMNS = {
     "pk": ("Pk", ".3f"),
