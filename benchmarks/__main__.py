@@ -6,9 +6,10 @@ from .interfaces import command, vectorizer
 from .options import measures, views
 from .pipelines import papers, script, single, stream
 from .scale import limit, long_text
-from .sisters import sisters, sources, topics
+from .sisters import sisters, sources
 from .solver import gpu, solver
 from .startup import startup
+from .topics import commands, topics
 
 ALL = (
     solver,
@@ -25,6 +26,7 @@ ALL = (
     sisters,
     sources,
     topics,
+    commands,
     startup,
     gpu,
 )

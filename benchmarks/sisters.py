@@ -1,4 +1,4 @@
-"""What the sister components add to embedding, and topic models against gensim's."""
+"""What the sister components add to embedding."""
 
 from functools import partial
 from itertools import pairwise
@@ -6,10 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from spacy_csd.components.pipelines import blank_pipeline
-from spacy_csd.components.sisters.topics import topic_fitter
-from spacy_csd.topics.fitting import FITTERS
-from spacy_csd.topics.model import top_terms
-from spacy_csd.topics.settings import TopicSettings
 
 from .common import WARM_UP, book, essays, genre, seconds
 
@@ -72,49 +68,3 @@ def _timed(nlp, texts, together):
     for batch in [docs] if together else [[doc] for doc in docs]:
         totals += seconds(*(partial(own.annotate, batch) for _, own in nlp.pipeline), rounds=1)
     return totals
-
-
-def topics():
-    """The same counts go to each, and our NPMI on the corpus itself judges all."""
-    from gensim.matutils import Sparse2Corpus
-    from gensim.models import LdaModel, LdaMulticore
-
-    for name, texts in (("news", genre("news", 200)), ("papers", genre("scholarly", 200))):
-        nlp = blank_pipeline("en")
-        fitter = topic_fitter(nlp, nlp.pipe(texts), "segments")
-        matrix = fitter.counts.matrix
-        bags = list(Sparse2Corpus(matrix, documents_columns=False))
-
-        def ours(seed, matrix=matrix, **settings):
-            own = TopicSettings(seed=seed, **settings)
-            return FITTERS[own.method](matrix, own)[0]
-
-        def peer(seed, kind=LdaModel, bags=bags, **settings):
-            return kind(bags, num_topics=20, random_state=seed, **settings).get_topics().T
-
-        fits = {
-            "gensim, 10 passes": partial(peer, passes=10),
-            "its multicore": partial(peer, kind=LdaMulticore, passes=10, workers=2),
-            "gensim, 1 pass": peer,
-            "`lda`": ours,
-            "`lda`, 20 iterations": partial(ours, iterations=20),
-            "`online`": partial(ours, method="online"),
-            "`artm`": partial(ours, method="artm"),
-        }
-        ours(0, method="artm", iterations=1)
-        results = {own: _fit(fit, fitter) for own, fit in fits.items()}
-        unit = results["gensim, 10 passes"][0]
-        cells = (f"{own} {time / unit:.2f}× ({npmi:.3f})" for own, (time, npmi) in results.items())
-        size = f"{matrix.sum():,.0f} content words"
-        yield (
-            f"20 topics in 200 {name} ({size}): time (NPMI)",
-            "; ".join(cells) + f". 1× is {unit:.1f} s",
-        )
-
-
-def _fit(fit, fitter):
-    """Means over three seeds."""
-    fitted = []
-    times = [seconds(lambda s=seed: fitted.append(fit(s)), rounds=1) for seed in range(3)]
-    tops = [top for phi in fitted for top in top_terms(phi, fitter.counts.terms)]
-    return np.mean(times), np.mean([fitter.reference.npmi(top) for top in tops])

@@ -12,6 +12,7 @@ from .. import __version__
 from ..components.base import Component
 from ..components.curves import CurvesComponent
 from ..components.pipelines import new_pipeline
+from ..components.sisters.base import SisterComponent
 from ..components.sisters.claims import ClaimsComponent, checked_topic
 from ..components.stages import find_stage, stages_of
 from .additions import Additions
@@ -47,7 +48,9 @@ def load_pipeline(choice: PipelineChoice) -> Language:
     factories = [nlp.get_pipe_meta(name).factory for name in nlp.pipe_names]
     # As from `spacy-csd topics`: every row has the curves and the score too.
     if any(stages_of(nlp, Component)) and not {"csd", "csd_embeddings"} & set(factories):
-        nlp.add_pipe("csd")
+        supplies = (sister.supply for sister in stages_of(nlp, SisterComponent))
+        chosen = [{"encoder": own.encoder, "precision": own.precision} for own in supplies]
+        nlp.add_pipe("csd", config={key: v for own in chosen for key, v in own.items() if v})
     find_stage(nlp, CurvesComponent)
     for factory, settings in choice.additions.components().items():
         if factory == "csd_topics" and factory not in factories and not settings:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..topics.settings import METHODS, REGULARIZERS, UNITS, candidate_settings
 from .running import (
     PLOT_SUFFIXES,
     add_sources,
@@ -50,14 +51,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--units",
-        choices=("segments", "paragraphs", "texts"),
+        choices=UNITS,
         default="segments",
         help="what the model takes as a document (default: segments of up to 1,000 words)",
     )
     add("--reference", type=Path, metavar="INPUT", help="a corpus for frequencies and NPMI")
     add("--reference-column", metavar="C", help="its column of texts (default: the obvious one)")
-    add("--iterations", type=int, metavar="N", help="(default: lda 300, online 10, artm 100)")
-    for name, usual in (("sparsing", 0.1), ("decorrelation", 0.03), ("selection", 0.1)):
+    passes = ", ".join(f"{name} {count}" for name, count in METHODS.items())
+    add("--iterations", type=int, metavar="N", help=f"(default: {passes})")
+    for name, usual in REGULARIZERS.items():
         add(f"--{name}", type=float, metavar="X", help=f"for artm, 0 to 1 (default: {usual})")
     add("--seed", type=int, default=0, help="(default: 0)")
     add("--encoder", help="the sentence-transformers model that embeds the top words")
@@ -91,7 +93,6 @@ def run(
     from ..extras import import_extra
     from ..report.sister_plots import plot_sweep
     from ..topics.listing import LISTING_COLUMNS, list_topics
-    from ..topics.settings import candidate_settings
 
     candidates = candidate_settings(method, n_topics, **settings)
     sources = open_inputs(inputs, text_column, id_column)

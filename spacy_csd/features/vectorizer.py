@@ -45,6 +45,10 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
     of the `csd` component.
     """
 
+    # A vectorizer that was pickled by 0.1.0 has neither.
+    topic_model: str | Path | None = None
+    n_topics: int = 20
+
     def __init__(
         self,
         *,

@@ -13,21 +13,29 @@ ROWS_AT_ONCE = 256
 
 def count_matrix(bags: Iterable[Iterable[Hashable]]) -> tuple[csr_array, list]:
     """How often each bag holds each item, and the items in order of first appearance."""
+    columns, starts, items = _numbered(bags)
+    matrix = csr_array((np.ones(len(columns)), columns, starts), (len(starts) - 1, len(items)))
+    matrix.sum_duplicates()
+    return matrix, items
+
+
+def incidence(bags: Sequence[Iterable[Hashable]]) -> np.ndarray:
+    """Which items each bag holds, as 0 and 1. Dense, which is far quicker for an essay."""
+    columns, starts, items = _numbered(bags)
+    matrix = np.zeros((len(bags), len(items)), dtype=np.float32)
+    matrix[np.repeat(np.arange(len(bags)), np.diff(starts)), columns] = 1
+    return matrix
+
+
+def _numbered(bags: Iterable[Iterable[Hashable]]) -> tuple[np.ndarray, list[int], list]:
+    """The items' numbers end to end, where each bag's start, and the items."""
     items: dict[Hashable, int] = {}
     columns: list[int] = []
     starts = [0]
     for bag in bags:
         columns += [items.setdefault(item, len(items)) for item in bag]
         starts.append(len(columns))
-    shape = (len(starts) - 1, len(items))
-    matrix = csr_array((np.ones(len(columns)), np.array(columns, dtype=np.int64), starts), shape)
-    matrix.sum_duplicates()
-    return matrix, list(items)
-
-
-def incidence(bags: Sequence[Iterable[Hashable]]) -> np.ndarray:
-    """Which items each bag holds, as a bags x distinct items array of 0 and 1."""
-    return count_matrix(bags)[0].sign().astype(np.float32).toarray()
+    return np.array(columns, dtype=np.int64), starts, list(items)
 
 
 def standardized(values: np.ndarray) -> np.ndarray:

@@ -31,7 +31,8 @@ def fit_gibbs(counts: csr_array, settings: TopicSettings) -> Topics:
         model.train(sweeps, workers=1)  # More workers would not be repeatable.
         return model
 
-    model = max(map(trial, _seeds(settings)), key=lambda own: own.ll_per_word)
+    seeds = _seeds(settings)[: STARTS if settings.n_iterations > sweeps else 1]
+    model = max(map(trial, seeds), key=lambda own: own.ll_per_word)
     if settings.n_iterations > sweeps:
         model.train(settings.n_iterations - sweeps, workers=1)
     phi = np.zeros((counts.shape[1], settings.n_topics))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import spacy
-from helpers import write_table
+from helpers import pipeline_of, write_table
 from spacy.tokens import DocBin
 from texts import THREE_SUBJECTS, ZOO_CLAIMS, ZOOS, theme_lemmas, themed_corpus
 
@@ -71,6 +71,12 @@ def test_a_topics_pipeline_serves_as_the_model(topic_model, table, capsys):
     assert run("analyze", table, "--model", topic_model, "--summary-sentences", 1) == 0
     printed = capsys.readouterr().out
     assert "topics: " in printed and "summary: " in printed
+
+
+def test_a_pipeline_of_sisters_keeps_its_encoder_settings(table, capsys):
+    pipeline_of(("csd_summary", {"precision": "fast"})).to_disk(table.with_name("model"))
+    assert run("analyze", table, "--model", table.with_name("model")) == 0
+    assert "summary: " in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

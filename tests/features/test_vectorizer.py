@@ -117,3 +117,9 @@ def test_bad_input(settings, texts, cause):
 def test_a_doc_without_curves_says_how_to_get_them():
     with pytest.raises(ValueError, match="add_pipe"):
         to_dict(spacy.blank("en")(SHORT))
+
+
+def test_a_vectorizer_pickled_before_there_were_topics():
+    old = CSDVectorizer(features=["length"])
+    del old.topic_model, old.n_topics
+    assert clone(old).transform(["Bees fly. They hum."]).tolist() == [[2, 4]]

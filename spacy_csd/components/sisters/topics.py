@@ -53,7 +53,8 @@ class TopicsComponent(Component):
     def predict(self, docs: Sequence[Doc]) -> list[dict[str, Any]]:
         model = self.topic_model
         stop_words = frozenset(model.stop_words)
-        words = ((token.lower_ for token in doc) for doc in docs)
+        # An earlier component may have merged words into one token.
+        words = ((word for token in doc for word in token.lower_.split()) for doc in docs)
         return [model.measure(content_terms(own, model.lang, stop_words)) for own in words]
 
     def set_annotations(self, docs: Sequence[Doc], predictions: list[dict[str, Any]]) -> None:
