@@ -3,7 +3,7 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_csd.components.sentences import find_sentences, mark_sentences
+from spacy_csd.components.sentences import find_sentences, set_sentences
 
 BLANK = spacy.blank("en")
 
@@ -47,6 +47,6 @@ def test_every_word_is_in_one_sentence_of_doc_sents(text):
     doc = BLANK(text)
     spans, words = find_sentences(doc)
     assert words.sum() == sum(not (token.is_space or token.is_punct) for token in doc)
-    mark_sentences(doc, spans)
+    set_sentences(doc, *find_sentences(doc))
     assert find_sentences(doc)[0] == spans
     assert doc.text == text

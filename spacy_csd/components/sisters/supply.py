@@ -18,7 +18,7 @@ RECORD = "supply.json"
 
 def supply_sentences(doc: Doc) -> None:
     sentences, words = find_sentences(doc)
-    checks.stage_settings(doc, "embeddings")
+    checks.stage_settings(doc, "embeddings")  # Refuses a Doc from a later release.
     if not has_sentences(doc, sentences):
         set_sentences(doc, sentences, words)
 
@@ -71,6 +71,9 @@ class Supply:
 
     def prepare(self, docs: Sequence[Doc], with_vectors: bool) -> None:
         """Vectors that a Doc arrives with are kept, unless the settings ask for others."""
+        if any(stages_of(self.nlp, EmbeddingsComponent)):
+            # If a component has moved a boundary since that stage, its score must not be lost.
+            docs = [doc for doc in docs if checks.stage_settings(doc, "embeddings") is None]
         for doc in docs:
             supply_sentences(doc)
             check_sentence_count(len(doc._.csd_sent_words))

@@ -6,7 +6,15 @@ import shutil
 
 import pytest
 import spacy
-from helpers import ENCODER, ESSAY, SHORT, assert_same_sisters, pipeline_of, run_python
+from helpers import (
+    ENCODER,
+    ESSAY,
+    SHORT,
+    assert_same_analysis,
+    assert_same_sisters,
+    pipeline_of,
+    run_python,
+)
 from spacy.tokens import DocBin
 from texts import THREE_SUBJECTS, ZOOS
 
@@ -108,6 +116,17 @@ def test_new_boundaries_drop_the_results_about_the_old(nlp):
     pipeline_of(*SOURCES[:2])(doc)
     assert (doc._.organization_score, doc._.csd2, doc._.csd_embeddings) == (None, None, None)
     assert len(nlp(doc)._.csd2) == len(doc._.csd_segment_map) == to_dict(doc)["n_sentences"]
+
+
+def test_a_boundary_that_moves_inside_the_pipeline_costs_no_score(essay):
+    @spacy.Language.component("split_early")
+    def split_early(doc):
+        doc[3].is_sent_start = True
+        return doc
+
+    doc = pipeline_of("csd", "split_early", *DEFAULTS)(ESSAY)
+    assert_same_analysis(doc, essay)
+    assert len(doc.spans["csd_summary"]) == 3
 
 
 def test_after_a_parser_and_merged_entities():
