@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -58,3 +59,10 @@ def topic_model(tmp_path_factory):
 def sisters(topic_model):
     topics = ("csd_topics", {"topic_model": topic_model})
     return pipeline_of("csd", "csd_segments", "csd_summary", "csd_claims", topics)
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")

@@ -60,3 +60,9 @@ def test_a_shift_that_is_spread_over_gaps_gets_one_boundary_at_the_likeliest():
     chances = np.zeros(39)
     chances[18:21] = 0.3, 0.4, 0.3
     assert choose_boundaries(chances) == [20]
+
+
+def test_a_given_number_does_not_drive_an_unlikely_boundary_to_the_ends():
+    chances = np.full(39, 0.001)
+    chances[19] = 0.02
+    assert choose_boundaries(chances, 2) == [20]

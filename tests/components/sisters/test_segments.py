@@ -7,10 +7,12 @@ import spacy
 from helpers import SPANISH, pipeline_of, span_texts
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import logit
 from spacy.tokens import Doc
 from texts import CHINESE, SENTENCES, SUBJECTS, THREE_SUBJECTS
 
 from spacy_csd import plot_segments
+from spacy_csd.components.texts import as_prose
 
 COHESION = {"method": "cohesion"}
 BY_SUBJECT = [" ".join(own) for own in SUBJECTS.values()]
@@ -78,11 +80,18 @@ def test_segments_tile_any_document(both, parts):
         assert all(len(span) and span.start in starts for span in spans)
 
 
-def test_a_paragraph_break_draws_a_doubtful_boundary(sisters):
-    nlp, bees = pipeline_of(("csd_segments", {"n_segments": 2})), SUBJECTS["bees"]
-    for cut in (2, 3):
-        paragraphs = [" ".join(bees[:cut]), " ".join(bees[cut:])]
-        assert span_texts(nlp(sisters("\n\n".join(paragraphs))), "csd_segments") == paragraphs
+@pytest.mark.parametrize("cut", [2, 3])
+def test_a_paragraph_break_raises_the_odds_of_its_gap(sisters, cut):
+    model, bees = sisters.get_pipe("csd_segments").slot.require(), SUBJECTS["bees"]
+
+    def log_odds(separator):
+        doc = sisters(separator.join([" ".join(bees[:cut]), " ".join(bees[cut:])]))
+        return logit(model.probabilities(as_prose(doc), model.fingerprint))
+
+    gains = log_odds("\n\n") - log_odds(" ")
+    others = np.delete(gains, cut - 1)
+    assert gains[cut - 1] > 0 > others.max()
+    np.testing.assert_allclose(np.exp(gains[cut - 1] - others), 20, rtol=1e-3)
 
 
 def test_each_tie_can_be_switched(tmp_path):
