@@ -11,7 +11,7 @@ import numpy as np
 
 from ..embedding.windows import unit_length
 from ..text.arrays import product
-from ..text.prose import STEM_LENGTH, Prose
+from ..text.prose import CAPITALIZED, NUMBER, STEM_LENGTH, Prose
 from .concept import concept_phrases
 from .english import CUES, TYPICAL_CLAIMS, TYPICAL_REPORTS
 from .tones import Tones
@@ -19,8 +19,6 @@ from .tones import Tones
 Embed = Callable[[Sequence[str]], np.ndarray]
 
 CUE_GROUP = {word: group for group, words in enumerate(CUES) for word in words}
-CAPITALIZED = re.compile(r" [A-Z]")
-NUMBER = re.compile(r"\d+")
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 # Beyond these, being closer to the topic may count for less.
 SIMILARITY_KNOTS = (0.3, 0.45, 0.6)

@@ -28,7 +28,7 @@ class ClaimModel:
     tuned: np.ndarray  # Weights of the features and of the vector, then the intercept.
     general: np.ndarray  # Of the features, then the intercept.
     tones: Tones
-    threshold: float  # With the best F1 on the training articles.
+    threshold: float  # With the best F1 on the training articles, before the gate.
 
     def probabilities(
         self, text: Prose, topic: Topic, typical: np.ndarray, fingerprint: str

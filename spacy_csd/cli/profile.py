@@ -7,15 +7,7 @@ from itertools import tee
 from pathlib import Path
 from typing import Any
 
-from .running import (
-    PLOT_SUFFIXES,
-    add_inputs,
-    fail_if_any,
-    open_inputs,
-    prepare_output,
-    printable,
-    require_suffix,
-)
+from .running import add_inputs, fail_if_any, open_inputs, prepare_table_and_plot, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +34,6 @@ def run(
     from tqdm import tqdm
 
     from ..corpus.writing import WRITERS, replacing
-    from ..extras import import_extra
     from ..features.profiles import profile
     from ..report.plots import plot_profile
     from .analysing import analyse_entries, batches
@@ -52,13 +43,7 @@ def run(
     sources = {
         name: open_inputs(own, text_column, None, group_column) for name, own in parts.items()
     }
-    for path, suffixes in ((output, tuple(WRITERS)), (plot, PLOT_SUFFIXES)):
-        if path is not None:
-            require_suffix(path, suffixes)
-            for source in sources.values():
-                prepare_output(path, source, overwrite)
-    if plot is not None:
-        import_extra("matplotlib", "plots").use("agg")
+    prepare_table_and_plot(output, plot, sources.values(), overwrite)
     nlp = load_pipeline(PipelineChoice.of(model))
     failed: list[bool] = []
 

@@ -3,7 +3,7 @@
 import argparse
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -87,11 +87,6 @@ def open_inputs(
     return inputs
 
 
-def require_suffix(output: Path, suffixes: Sequence[str]) -> None:
-    if output.suffix.lower() not in suffixes:
-        raise ValueError(f"Cannot write {output}. End it in {' or '.join(suffixes)}.")
-
-
 def prepare_output(output: Path, inputs: "Inputs", overwrite: bool) -> None:
     inputs.refuse_as_output(output)
     if output.is_dir():
@@ -99,6 +94,22 @@ def prepare_output(output: Path, inputs: "Inputs", overwrite: bool) -> None:
     if output.exists() and not overwrite:
         raise ValueError(f"{output} already exists. Choose another name, or pass --overwrite.")
     output.parent.mkdir(parents=True, exist_ok=True)
+
+
+def prepare_table_and_plot(
+    table: Path | None, plot: Path | None, sources: "Collection[Inputs]", overwrite: bool
+) -> None:
+    from ..corpus.writing import WRITERS
+    from ..extras import import_extra
+
+    for path, suffixes in ((table, tuple(WRITERS)), (plot, PLOT_SUFFIXES)):
+        if path is not None:
+            if path.suffix.lower() not in suffixes:
+                raise ValueError(f"Cannot write {path}. End it in {' or '.join(suffixes)}.")
+            for source in sources:
+                prepare_output(path, source, overwrite)
+    if plot is not None:
+        import_extra("matplotlib", "plots").use("agg")
 
 
 @contextmanager

@@ -6,15 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..topics.settings import METHODS, REGULARIZERS, UNITS, candidate_settings
-from .running import (
-    PLOT_SUFFIXES,
-    add_sources,
-    new_folder,
-    open_inputs,
-    prepare_output,
-    printable,
-    require_suffix,
-)
+from .running import add_sources, new_folder, open_inputs, prepare_table_and_plot, printable
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -90,20 +82,13 @@ def run(
     from ..components.sisters.topics import TopicsComponent, topic_fitter
     from ..components.stages import find_stage
     from ..corpus.writing import WRITERS, replacing
-    from ..extras import import_extra
     from ..report.sister_plots import plot_sweep
     from ..topics.listing import LISTING_COLUMNS, list_topics
 
     candidates = candidate_settings(method, n_topics, **settings)
     sources = open_inputs(inputs, text_column, id_column)
     others = None if reference is None else open_inputs([reference], reference_column, None)
-    for path, suffixes in ((table, tuple(WRITERS)), (plot, PLOT_SUFFIXES)):
-        if path is not None:
-            require_suffix(path, suffixes)
-            for source in filter(None, (sources, others)):
-                prepare_output(path, source, overwrite)
-    if plot is not None:
-        import_extra("matplotlib", "plots").use("agg")
+    prepare_table_and_plot(table, plot, list(filter(None, (sources, others))), overwrite)
     reader = blank_pipeline(lang)
     with new_folder(output) as scratch:
         ids: list[str] = []

@@ -22,11 +22,15 @@ TOKENS_PER_BATCH = 50_000
 
 
 class Component(Pipe):
-    """Subclasses write `predict` and `set_annotations`, and `save` and `load` if they have data."""
+    """Subclasses write `predict` and `set_annotations`.
+
+    Their data is in `parts`, which each have a `save` and a `load`, or else they write those two.
+    """
 
     def __init__(self, name: str, n_threads: int | None = None) -> None:
         self.name = name
         self.n_threads = n_threads
+        self.parts: list[Any] = []
 
     def predict(self, docs: Sequence[Doc]) -> list[Any]:
         raise NotImplementedError
@@ -36,9 +40,13 @@ class Component(Pipe):
 
     def save(self, folder: Path) -> None:
         """Write the component's data into an existing folder."""
+        for part in self.parts:
+            part.save(folder)
 
     def load(self, folder: Path) -> None:
         """Read what `save` wrote."""
+        for part in self.parts:
+            part.load(folder)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         with limit_threads(self.n_threads):

@@ -1,7 +1,6 @@
 """The `csd` component: embeddings, curves and organization in one."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -25,6 +24,7 @@ class CSDComponent(Component):
         super().__init__(name)
         self.stages = (embeddings, curves, organization)
         self.organization = organization
+        self.parts.extend(self.stages)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         for stage in self.stages:
@@ -42,11 +42,3 @@ class CSDComponent(Component):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.organization.score(examples)
-
-    def save(self, folder: Path) -> None:
-        for stage in self.stages:
-            stage.save(folder)
-
-    def load(self, folder: Path) -> None:
-        for stage in self.stages:
-            stage.load(folder)

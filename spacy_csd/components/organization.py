@@ -1,7 +1,6 @@
 """The `csd_organization` component."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -37,6 +36,7 @@ class OrganizationComponent(Component):
         advice = '"default", None for no scores, or the folder that `spacy-csd train` wrote'
         source = DEFAULT_MODEL if organization_model == "default" else organization_model
         self.slot = ModelSlot(STORE, "organization", source, "organization_model", advice)
+        self.parts.append(self.slot)
 
     # Not called `model`: spaCy takes an attribute of that name for a thinc model.
     @property
@@ -123,12 +123,6 @@ class OrganizationComponent(Component):
         scores = np.array([each.predicted._.organization_score for each in labelled], dtype=float)
         scores[np.isnan(scores)] = self.organization_model.scale.commonest
         return {f"organization_{name}": value for name, value in agreement(labels, scores).items()}
-
-    def save(self, folder: Path) -> None:
-        self.slot.save(folder)
-
-    def load(self, folder: Path) -> None:
-        self.slot.load(folder)
 
     def _refusals(self, doc: Doc, essay: Essay, model: OrganizationModel) -> list[Note]:
         embeddings = checks.require_stage(doc, "embeddings", self.name)

@@ -16,6 +16,10 @@ QUOTES = "\"'”’»"
 MISPLACED_STOP = re.compile(r"[.!?][A-Z@]")
 
 
+def word_mask(doc: Doc) -> np.ndarray:
+    return np.logical_not(doc.to_array([IS_SPACE, IS_PUNCT]).any(axis=1))
+
+
 def find_sentences(doc: Doc) -> tuple[list[Span], np.ndarray]:
     """The sentences that have a word, and how many words each has. The Doc is not changed."""
     if not len(doc):
@@ -24,8 +28,7 @@ def find_sentences(doc: Doc) -> tuple[list[Span], np.ndarray]:
         starts = [sentence.start for sentence in doc.sents]
     else:
         starts = split_by_rule(doc)
-    is_word = ~doc.to_array([IS_SPACE, IS_PUNCT]).any(axis=1)
-    words = np.add.reduceat(is_word.astype(np.int64), starts)
+    words = np.add.reduceat(word_mask(doc).astype(np.int64), starts)
     spans = [doc[a:b] for a, b, count in zip(starts, [*starts[1:], len(doc)], words) if count]
     return spans, words[words > 0]
 

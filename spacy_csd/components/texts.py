@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 import numpy as np
-from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LOWER
+from spacy.attrs import IDX, LOWER
 from spacy.tokens import Doc
 
 from ..text.prose import Prose
 from ..text.terms import content_terms
 from ..topics.corpus import TermText
+from .sentences import word_mask
 
 
 def as_prose(doc: Doc) -> Prose:
@@ -25,7 +26,7 @@ def as_prose(doc: Doc) -> Prose:
 
 def word_tokens(doc: Doc) -> list[np.ndarray]:
     """For each sentence, the indexes of the tokens that are words."""
-    indexes = np.flatnonzero(~doc.to_array([IS_SPACE, IS_PUNCT]).any(axis=1))
+    indexes = np.flatnonzero(word_mask(doc))
     offsets = doc.to_array(IDX)[indexes].astype(np.int64)
     return np.split(indexes, np.searchsorted(offsets, doc._.csd_sent_bounds[:, 1]))[:-1]
 

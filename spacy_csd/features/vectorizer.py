@@ -100,12 +100,12 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         return self.fit(texts, y).transform(texts)
 
     def transform(self, X: Any) -> np.ndarray:
-        names = self.get_feature_names_out()
-        rows = [np.empty((0, len(names)))]
         with _in_use:
             needs_curves = self._groups != ["topics"]
             nlp = self._pipeline() if needs_curves else blank_pipeline(self.lang)
             topics = self._topics(nlp) if "topics" in self._groups else None
+            names = self._names(topics)
+            rows = [np.empty((0, len(names)))]
             for batch in minibatch(_as_docs(X, nlp), DOCS_PER_BATCH):
                 if self.cache_dir is None or not needs_curves:
                     docs = list(nlp.pipe(batch))
@@ -119,13 +119,8 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         return np.nan_to_num(np.vstack(rows), nan=self.empty_value)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        sizes = self._curve_settings().sizes
-        groups = {"csd1": [name for size in sizes for name in feature_names(size)], **FIXED_GROUPS}
-        if "topics" in self._groups:
-            model = self._topics(blank_pipeline(self.lang)).topic_model
-            groups["topics"] = topic_names(len(model.prior))
-        names = [name for group in self._groups for name in groups[group]]
-        return np.array(names, dtype=object)
+        topics = self._topics(blank_pipeline(self.lang)) if "topics" in self._groups else None
+        return np.array(self._names(topics), dtype=object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -154,6 +149,13 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
             check_is_fitted(self, "topic_model_", msg="The topics need `fit`, or a topic_model.")
             component.slot.set(self.topic_model_)
         return component
+
+    def _names(self, topics: TopicsComponent | None) -> list[str]:
+        sizes = self._curve_settings().sizes
+        groups = {"csd1": [name for size in sizes for name in feature_names(size)], **FIXED_GROUPS}
+        if topics is not None:
+            groups["topics"] = topic_names(len(topics.topic_model.prior))
+        return [name for group in self._groups for name in groups[group]]
 
     def _curve_settings(self) -> CurveSettings:
         # A parameter grid often holds NumPy's numbers and arrays.

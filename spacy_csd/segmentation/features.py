@@ -1,7 +1,7 @@
 """What the networks see of each gap between two sentences. Stored models depend on all of it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.ndimage import minimum_filter1d, uniform_filter1d
@@ -9,7 +9,14 @@ from scipy.sparse import csr_array
 
 from ..embedding.windows import unit_length
 from ..learning.network import Rows
-from ..text.arrays import centred, closest_on_each_side, cosine_rows, count_matrix, product
+from ..text.arrays import (
+    centred,
+    closest_on_each_side,
+    cosine_rows,
+    product,
+    sparse_incidence,
+    tf_idf,
+)
 from ..text.english import DEPENDENT_OPENING, word_set
 from ..text.prose import Prose
 from .runs import Runs
@@ -91,16 +98,14 @@ def _divisions(runs: Runs, settings: Sequence[tuple[float, float]]) -> Iterator[
 
 
 def _vocabulary(text: Prose) -> Iterator[np.ndarray]:
-    stems = _incidence(text.stems)
-    weighted = csr_array(stems * np.log((len(text) + 1) / stems.sum(axis=0)))
-    lengths = np.sqrt((weighted**2).sum(axis=1)).clip(1e-9)
-    runs = Runs(csr_array(weighted / lengths[:, None]), 2 * WIDTHS[-2])
+    stems = sparse_incidence(text.stems)
+    runs = Runs(tf_idf(stems, np.log((len(text) + 1) / stems.sum(axis=0))), 2 * WIDTHS[-2])
     for width in WIDTHS[:-1]:
         overlap = np.sqrt(runs.cosine_across(width).clip(1e-6))
         yield overlap - overlap.mean()
         yield overlap - minimum_filter1d(overlap, 2 * width + 1, mode="nearest")
     yield from _chains(stems)
-    yield from _chains(_incidence(map(NAME.findall, text.sentences)))
+    yield from _chains(sparse_incidence(map(NAME.findall, text.sentences)))
 
 
 def _chains(incidence: csr_array) -> Iterator[np.ndarray]:
@@ -153,7 +158,3 @@ def _wording(text: Prose) -> np.ndarray:
             for sentence, words in zip(text.sentences, text.tokens)
         ]
     )
-
-
-def _incidence(bags: Iterable[Iterable[str]]) -> csr_array:
-    return count_matrix(bags)[0].sign()

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse import coo_array, csr_array, eye_array
 
-from ..text.arrays import count_matrix
+from ..text.arrays import count_matrix, sparse_incidence, tf_idf
 from ..text.terms import IDEOGRAPH
 from .wordnet import Thesaurus, word_distances
 
@@ -45,11 +45,10 @@ class Ties:
 
     def collocation(self) -> np.ndarray:
         """Equation 2, summed likewise: cf / (f + f' - cf), counted over a sliding window."""
-        index = {term: i for i, term in enumerate(self.terms)}
-        stream = [index[term] for sentence in self.sentences for term in sentence]
+        stream = [term for sentence in self.sentences for term in sentence]
         starts = range(max(1, len(stream) - COLLOCATION_WINDOW + 1))
         # Terms are numbered as they first appear, so the columns are those of `counts`.
-        windows = count_matrix(stream[i : i + COLLOCATION_WINDOW] for i in starts)[0].sign()
+        windows = sparse_incidence(stream[i : i + COLLOCATION_WINDOW] for i in starts)
         both, each = (windows.T @ windows).tocoo(), windows.sum(axis=0)
         shares = both.data / (each[both.row] + each[both.col] - both.data)
         return self._summed(self._between_terms(shares * (both.row != both.col), *both.coords))
@@ -80,8 +79,7 @@ class Ties:
         else:
             rarest = max(self._idf.values())
             idf = np.array([self._idf.get(term, rarest) for term in self.terms])
-        weighted = csr_array(self.counts * idf.astype(np.float32))
-        unit = csr_array(weighted / np.sqrt((weighted**2).sum(axis=1)).clip(1e-9)[:, None])
+        unit = tf_idf(self.counts, idf.astype(np.float32))
         return (unit @ unit.T).toarray()
 
     def _overlaps(self) -> Iterator[tuple[int, int, float]]:

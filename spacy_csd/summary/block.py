@@ -51,11 +51,8 @@ def best_block(vectors: np.ndarray, mass: np.ndarray, size: int, solve: Solver) 
 def _bounds_after_exchange(cloud: Cloud, block: np.ndarray) -> np.ndarray:
     """Leaving x entering: the cost of moving each sentence to its nearest, a bound on EMD."""
     members, share = cloud.distances[block], cloud.mass / cloud.mass.sum()
-    owners, padded = (
-        members.argmin(axis=0),
-        np.vstack([members, np.full(len(cloud), cloud.diameter)]),
-    )
-    nearest, second = np.partition(padded, 1, axis=0)[:2]
+    owners = members.argmin(axis=0)
+    nearest, second = np.partition(members, 1, axis=0)[:2]
     bounds = np.full(members.shape, np.inf)
     for entering in np.flatnonzero(~block):
         kept, orphaned = (np.minimum(cloud.distances[entering], own) for own in (nearest, second))

@@ -7,13 +7,11 @@ import numpy as np
 
 from ..embedding.windows import unit_length
 from ..learning.network import Rows
-from ..text.arrays import closest_on_each_side, cosine_rows, count_matrix, product, standardized
+from ..text.arrays import closest_on_each_side, cosine_rows, product, sparse_incidence, standardized
 from ..text.english import DEPENDENT_OPENING
-from ..text.prose import Prose
+from ..text.prose import CAPITALIZED, NUMBER, Prose
 
 QUOTATION = re.compile(r'["“”]')
-CAPITALIZED = re.compile(r" [A-Z]")
-DIGITS = re.compile(r"\d+")
 
 
 def general_rows(text: Prose) -> Rows:
@@ -72,7 +70,7 @@ def _neighbourhood(vectors: np.ndarray, mass: np.ndarray) -> np.ndarray:
 
 def _vocabulary(text: Prose) -> Iterator[np.ndarray]:
     """How much of a sentence the text repeats, and how much of that it is first to say."""
-    stems = count_matrix(text.stems)[0].sign()
+    stems = sparse_incidence(text.stems)
     spread, sizes = stems.sum(axis=0), np.maximum(stems.sum(axis=1), 1)
     by_stem = stems.tocsc()
     first_uses = by_stem.indices[by_stem.indptr[:-1]]
@@ -90,7 +88,7 @@ def _wording(text: Prose) -> np.ndarray:
         [
             (
                 len(set(words)) / len(words),
-                len(DIGITS.findall(sentence)) / len(words),
+                len(NUMBER.findall(sentence)) / len(words),
                 len(CAPITALIZED.findall(sentence)) / len(words),
                 sum(map(len, words)) / len(sentence),
                 QUOTATION.search(sentence) is not None,

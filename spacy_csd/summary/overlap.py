@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..text.arrays import count_matrix
+from ..text.arrays import sparse_incidence
 
 
 def overlap_scores(sentences: Sequence[Sequence[str]]) -> np.ndarray:
     """Summed over all other sentences: the words that two share, over their mean length."""
-    incidence = count_matrix(sentences)[0].sign()
+    incidence = sparse_incidence(sentences)
     lengths = np.array([len(words) for words in sentences])
     scores = -incidence.sum(axis=1) / lengths
     # Sentences of one length share a divisor, which spares the n x n table.

@@ -19,8 +19,19 @@ def count_matrix(bags: Iterable[Iterable[Hashable]]) -> tuple[csr_array, list]:
     return matrix, items
 
 
+def sparse_incidence(bags: Iterable[Iterable[Hashable]]) -> csr_array:
+    """Which items each bag holds, as 0 and 1."""
+    return count_matrix(bags)[0].sign()
+
+
+def tf_idf(counts: csr_array, idf: np.ndarray) -> csr_array:
+    """With rows of unit length, or empty."""
+    weighted = csr_array(counts * idf)
+    return csr_array(weighted / np.sqrt((weighted**2).sum(axis=1)).clip(1e-9)[:, None])
+
+
 def incidence(bags: Sequence[Iterable[Hashable]]) -> np.ndarray:
-    """Which items each bag holds, as 0 and 1. Dense, which is far quicker for an essay."""
+    """`sparse_incidence` as a dense array, which is far quicker for an essay."""
     columns, starts, items = _numbered(bags)
     matrix = np.zeros((len(bags), len(items)), dtype=np.float32)
     matrix[np.repeat(np.arange(len(bags)), np.diff(starts)), columns] = 1

@@ -12,6 +12,8 @@ from .english import FUNCTION_WORDS
 
 WORD = re.compile(r"@?\w+(?:'\w+)?")
 STEM_LENGTH = 5
+CAPITALIZED = re.compile(r" [A-Z]")
+NUMBER = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,13 +38,14 @@ class TopicFitter:
         """The model with the highest mean NPMI, and the settings and mean qualities of all."""
         for settings in candidates:
             self._check(settings)
-        rows = []
-
-        def npmi(model: TopicModel) -> float:
-            rows.append({**vars(model.settings), "kept": len(model.prior), **model.mean_qualities})
-            return rows[-1]["npmi"]
-
-        return max(map(self.fit, tqdm(candidates, desc="Fitting", unit="model")), key=npmi), rows
+        best, rows = None, []
+        for settings in tqdm(candidates, desc="Fitting", unit="model"):
+            model = self.fit(settings)
+            rows.append({**vars(settings), "kept": len(model.prior), **model.mean_qualities})
+            if best is None or model.mean_qualities["npmi"] > best.mean_qualities["npmi"]:
+                best = model
+        assert best is not None
+        return best, rows
 
     def _check(self, settings: TopicSettings) -> None:
         n_units, n_terms = self.counts.matrix.shape

@@ -1,7 +1,6 @@
 """What the components that put spans on a Doc share."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, ClassVar
 
 from spacy.tokens import Doc, Span
@@ -14,8 +13,6 @@ from .supply import Supply
 
 
 class SisterComponent(Component):
-    """`parts` are the objects with a `save` and a `load` that the method needs."""
-
     stage: ClassVar[str]
     spans_key: str
 
@@ -29,7 +26,7 @@ class SisterComponent(Component):
                 )
         self.supply, self.spans_key, self.method = supply, spans_key, method
         self.needs_vectors = needs_vectors
-        self.parts: list[Any] = [supply]
+        self.parts.append(supply)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         self.supply.prepare(docs, self.needs_vectors)
@@ -42,11 +39,3 @@ class SisterComponent(Component):
         doc.spans[self.spans_key] = spans
         record = {"spans_key": self.spans_key, "method": self.method, **details}
         record_stage(doc, self.stage, record)
-
-    def save(self, folder: Path) -> None:
-        for part in self.parts:
-            part.save(folder)
-
-    def load(self, folder: Path) -> None:
-        for part in self.parts:
-            part.load(folder)

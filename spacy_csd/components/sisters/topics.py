@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -31,6 +30,7 @@ class TopicsComponent(Component):
         checks.refuse_second_writer(nlp, name, "doc._.csd_topics")
         advice = "the folder that `spacy-csd topics` wrote"
         self.slot = ModelSlot(STORE, "topics", topic_model, "topic_model", advice)
+        self.parts.append(self.slot)
         self.lang = nlp.lang
         if topic_model is not None and not checks.from_config():
             _ = self.topic_model
@@ -85,12 +85,6 @@ class TopicsComponent(Component):
         if nlp is None:
             raise ValueError("Fitting needs the pipeline: initialize(get_examples, nlp=nlp)")
         self.slot.set(topic_fitter(nlp, chain(first, docs), units, encoder=encoder).fit(settings))
-
-    def save(self, folder: Path) -> None:
-        self.slot.save(folder)
-
-    def load(self, folder: Path) -> None:
-        self.slot.load(folder)
 
 
 def topic_fitter(
