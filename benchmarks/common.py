@@ -9,10 +9,10 @@ from pathlib import Path
 
 import spacy
 
+from scripts.asap import read_asap
+from scripts.files import read_records
 from spacy_csd.components.sentences import find_sentences
-from spacy_csd.corpus.asap import read_asap
 from spacy_csd.embedding.encoder import ENGLISH_ENCODER
-from spacy_csd.project.files import read_records
 
 WARM_UP = "This sentence only warms things up. So does the next one. " * 10
 

@@ -6,9 +6,8 @@ import torch
 from ot.lp.emd_wrap import emd_c
 
 from spacy_csd.significance.blocks import block_size, choose_blocks
-from spacy_csd.significance.cloud import Cloud, Problem
 from spacy_csd.significance.settings import DEFAULT_SIZES
-from spacy_csd.significance.transport import solve_on_cpu
+from spacy_csd.significance.transport import Cloud, Problem, solve_on_cpu
 from spacy_csd.threads import limit_threads
 
 from .common import essays, genre, pipeline, seconds

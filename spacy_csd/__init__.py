@@ -11,8 +11,7 @@ if TYPE_CHECKING:
     from .features.rows import extract_df, to_dict
     from .features.vectorizer import CSDVectorizer
     from .report.page import render
-    from .report.plots import plot_csd1, plot_csd2, plot_profile
-    from .report.sister_plots import plot_segments, plot_topics
+    from .report.plots import plot_csd1, plot_csd2, plot_profile, plot_segments, plot_topics
 
 __version__ = "0.1.0"
 __all__ = [
@@ -37,8 +36,8 @@ _MODULES = {
     "plot_csd1": "report.plots",
     "plot_csd2": "report.plots",
     "plot_profile": "report.plots",
-    "plot_segments": "report.sister_plots",
-    "plot_topics": "report.sister_plots",
+    "plot_segments": "report.plots",
+    "plot_topics": "report.plots",
     "profile": "features.profiles",
     "render": "report.page",
     "to_dict": "features.rows",

@@ -14,8 +14,6 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from .formats import check_format
-
 DESCRIPTION = "model.json"
 ARRAYS = "arrays.safetensors"
 
@@ -77,3 +75,11 @@ def find_model(folder: Path, name: str) -> Path | None:
     """The folder itself if it is a model's, or the one model called `name` in a saved pipeline."""
     found = [*folder.glob(DESCRIPTION), *folder.glob(f"*/{name}/{DESCRIPTION}")]
     return found[0].parent if len(found) == 1 else None
+
+
+def check_format(found: Any, supported: int, what: str) -> None:
+    if found != supported:
+        raise ValueError(
+            f"{what} is stored in format {found!r}, and this release of spacy-csd reads format "
+            f"{supported}. Upgrade spacy-csd to the release that wrote it, or a later one."
+        )

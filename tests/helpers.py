@@ -57,7 +57,8 @@ def run_python(*arguments, cwd=None, check=True, **environment):
 
 def copy_project(folder):
     shutil.copy(ROOT / "project.yml", folder)
-    shutil.copytree(ROOT / "configs", folder / "configs")
+    for name in ("configs", "scripts"):
+        shutil.copytree(ROOT / name, folder / name)
     return folder
 
 

@@ -12,7 +12,6 @@ LAYERS = [
     "significance",
     "embedding",
     "text",
-    "learning",
     "organization",
     "segmentation",
     "summary",
@@ -54,7 +53,7 @@ def test_the_demo(essay):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way(layer):
-    forbidden = {*LAYERS[LAYERS.index(layer) + 1 :], "project"}
+    forbidden = {*LAYERS[LAYERS.index(layer) + 1 :], "scripts"}
     if layer in WITHOUT_SPACY:
         forbidden |= {"spacy", "thinc"}
     for file in (ROOT / "spacy_csd" / layer).rglob("*.py"):

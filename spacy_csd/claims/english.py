@@ -70,12 +70,3 @@ TYPICAL_REPORTS = (
     "A survey found that 40 percent of respondents had heard of this.",
     "There are several types of this.",
 )
-
-# Harm and benefit come first.
-TONE_SEEDS = (
-    "harmful dangerous damage cruel unfair threat problem bad wrong suffering",
-    "beneficial helpful improve advantage good effective valuable useful essential benefit",
-    "causes leads reduces increases promotes prevents encourages creates enables undermines",
-    "announced founded published introduced established launched reported held signed passed",
-    "argue claim believe contend suggest assert",
-)

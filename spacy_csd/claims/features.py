@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -14,15 +15,37 @@ from ..text.arrays import product
 from ..text.prose import CAPITALIZED, NUMBER, STEM_LENGTH, Prose
 from .concept import concept_phrases
 from .english import CUES, TYPICAL_CLAIMS, TYPICAL_REPORTS
-from .tones import Tones
 
 Embed = Callable[[Sequence[str]], np.ndarray]
-
 CUE_GROUP = {word: group for group, words in enumerate(CUES) for word in words}
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 # Beyond these, being closer to the topic may count for less.
 SIMILARITY_KNOTS = (0.3, 0.45, 0.6)
 USUAL_SIMILARITY, USUAL_LIKENESS, USUAL_LOG_LENGTH = 0.4, 0.2, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Tones:
+    """How far each English word leans towards harm, benefit, cause, report and opinion.
+
+    Made once from an encoder's word vectors, since embedding each text's words is slow.
+    """
+
+    words: str  # With spaces between them.
+    leanings: np.ndarray  # words x tones
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words.split())}
+
+    def describe(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+        """Each tone's highest and mean value in each sentence, and the higher of the first two."""
+        rows = np.array([self._rows.get(word, -1) for words in sentences for word in words])
+        values = self.leanings[rows].astype(np.float64) * (rows >= 0)[:, None]
+        lengths = np.array([len(words) for words in sentences])
+        starts = lengths.cumsum() - lengths
+        highest, total = (own.reduceat(values, starts) for own in (np.maximum, np.add))
+        return np.column_stack([highest, total / lengths[:, None], highest[:, :2].max(axis=1)])
 
 
 @dataclass(frozen=True, eq=False)

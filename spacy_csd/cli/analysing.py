@@ -9,11 +9,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..batching import batch_by_weight
 from ..corpus.inputs import Entry
 from ..corpus.journal import Result, entry_key
-from ..extras import import_extra
 from ..features.rows import to_dict
+from ..util import batch_by_weight, import_extra
 from .loading import PipelineChoice, load_pipeline
 
 # A batch is a few seconds' work, and the most that a killed run loses.

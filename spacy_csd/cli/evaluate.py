@@ -18,7 +18,7 @@ def run(pipeline: str, data: Path, text_column: str | None, score_column: str) -
     import spacy
 
     from ..components.pipelines import predict
-    from ..corpus.graded import read_graded
+    from ..corpus.inputs import read_graded
     from ..evaluation.metrics import correlation
     from ..evaluation.predictions import Predictions, summarize
     from ..evaluation.tables import confusion_table, summary_tables

@@ -14,8 +14,8 @@ from tqdm import tqdm
 from ..corpus.inputs import Entry
 from ..corpus.journal import Journal, Result
 from ..corpus.writing import WRITERS, replacing
-from ..extras import import_extra
 from ..features.rows import SUMMARY_TYPES, column_type
+from ..util import import_extra
 from .running import printable
 
 ID_WIDTHS = (8, 48)

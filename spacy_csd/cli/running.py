@@ -100,7 +100,7 @@ def prepare_table_and_plot(
     table: Path | None, plot: Path | None, sources: "Collection[Inputs]", overwrite: bool
 ) -> None:
     from ..corpus.writing import WRITERS
-    from ..extras import import_extra
+    from ..util import import_extra
 
     for path, suffixes in ((table, tuple(WRITERS)), (plot, PLOT_SUFFIXES)):
         if path is not None:

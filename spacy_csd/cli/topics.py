@@ -82,8 +82,8 @@ def run(
     from ..components.sisters.topics import TopicsComponent, topic_fitter
     from ..components.stages import find_stage
     from ..corpus.writing import WRITERS, replacing
-    from ..report.sister_plots import plot_sweep
-    from ..topics.listing import LISTING_COLUMNS, list_topics
+    from ..report.plots import plot_sweep
+    from ..topics.fitting import LISTING_COLUMNS, list_topics
 
     candidates = candidate_settings(method, n_topics, **settings)
     sources = open_inputs(inputs, text_column, id_column)

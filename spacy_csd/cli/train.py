@@ -40,7 +40,7 @@ def run(
     from ..components.organization import OrganizationComponent
     from ..components.pipelines import analyse, blank_pipeline, new_pipeline
     from ..components.stages import find_stage
-    from ..corpus.graded import read_graded
+    from ..corpus.inputs import read_graded
     from ..evaluation.tables import summary_tables
     from ..evaluation.validation import N_FOLDS, compare_on_folds, stratified_folds
     from ..organization.training import check_labels

@@ -11,9 +11,9 @@ import srsly
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..batching import batch_by_weight
-from ..formats import check_format
+from ..storage import check_format
 from ..threads import limit_threads
+from ..util import batch_by_weight
 
 COMPONENT_FORMAT = 1
 MANIFEST = "component.json"

@@ -13,8 +13,8 @@ from thinc.api import get_current_ops
 
 from ..embedding.encoder import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 from ..extensions import DOC_FORMAT
-from ..formats import check_format
 from ..significance.settings import is_whole
+from ..storage import check_format
 
 HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
 

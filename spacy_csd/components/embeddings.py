@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 from ..embedding.encoder import SentenceEncoder
 from ..extensions import record_stage
-from ..significance.cloud import check_sentence_count
+from ..significance.transport import check_sentence_count
 from . import checks
 from .base import Component
 from .sentences import find_sentences, has_sentences, set_sentences

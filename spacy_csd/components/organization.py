@@ -11,9 +11,8 @@ from spacy.training import Example
 from ..evaluation.metrics import agreement
 from ..extensions import record_stage
 from ..organization.essay import Essay
-from ..organization.model import Assessment, OrganizationModel
+from ..organization.model import DEFAULT_MODEL, STORE, Assessment, OrganizationModel
 from ..organization.notes import Note, note
-from ..organization.storage import DEFAULT_MODEL, STORE
 from ..organization.training import check_labels
 from . import checks
 from .base import Component

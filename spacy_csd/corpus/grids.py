@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
-from ..extras import import_extra
+from ..util import import_extra
 from .decoding import open_text
 
 MAX_CELL_CHARACTERS = 10_000_000

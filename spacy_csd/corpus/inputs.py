@@ -1,21 +1,25 @@
-"""Files, folders and standard input as one stream of texts."""
+"""Files, folders and standard input as one stream of texts, and tables of graded essays."""
 
 import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from .columns import ID_NAMES, find_text_column
+import numpy as np
+
 from .decoding import open_text
 from .documents import MAX_TEXT_BYTES, READERS, UNREADABLE_SUFFIXES, read_document
-from .grids import TABLE_SUFFIXES
-from .tables import scan_table
+from .grids import TABLE_SUFFIXES, TableError
+from .tables import ID_NAMES, find_text_column, read_table, scan_table
 
 STANDARD_INPUT = Path("-")
 FOLDER_SUFFIXES = {*READERS, *UNREADABLE_SUFFIXES, *TABLE_SUFFIXES} - {""}
+
+MAX_ROWS = 200_000
 
 
 class Entry(NamedTuple):
@@ -116,3 +120,32 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield path
         elif not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
             yield from _walk(path)
+
+
+def read_graded(
+    path: Path, text_column: str | None, score_column: str
+) -> tuple[list[str], np.ndarray]:
+    text_column = text_column or find_text_column(path)
+    if text_column.casefold() == score_column.casefold():
+        raise TableError(f"The texts and the scores cannot both be in column {text_column!r}.")
+    rows = list(islice(read_table(path, [text_column, score_column]), MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise TableError(f"{path} has more than {MAX_ROWS:,} rows. Use a sample.")
+    if not rows:
+        raise TableError(f"{path} has a header but no essays.")
+    scores = [row.number(score_column) for row in rows]
+    unscored = [str(row.line) for row, score in zip(rows, scores) if score is None]
+    if unscored:
+        lines = ", ".join(unscored[:10]) + (" ..." if len(unscored) > 10 else "")
+        raise TableError(
+            f"{path}: column {score_column!r} has no score for {len(unscored)} of {len(rows)} "
+            f"essays (line {lines}). Fill in the scores, or remove those rows."
+        )
+    texts, labels = [row.cells[text_column] for row in rows], np.array(scores)
+    highest = max(labels[[bool(text) for text in texts]], default=np.inf)
+    for row, label in zip(rows, labels):
+        if label > highest:
+            raise row.error(
+                "a row without text has the highest score. If it is a total, remove it."
+            )
+    return texts, labels

@@ -10,8 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..batching import batch_by_weight
-from ..extras import import_extra
+from ..util import batch_by_weight, import_extra
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")

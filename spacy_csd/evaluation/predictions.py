@@ -59,9 +59,3 @@ def summarize(
         summary["one_rater_exact"] = metrics.within(singles, whole_points, 0)
         summary["prmse"] = metrics.prmse(ratings, estimates)
     return summary
-
-
-def summarize_raters(ratings: Sequence[Sequence[float]]) -> dict[str, Any]:
-    first, second = np.array([own[:2] for own in ratings], dtype=float).T
-    summary = {**metrics.agreement(first, second), "pearson": metrics.correlation(first, second)}
-    return {**summary, "one_rater_qwk": summary["qwk"], "one_rater_exact": summary["exact"]}

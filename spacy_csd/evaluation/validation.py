@@ -8,10 +8,9 @@ import numpy as np
 from tqdm import tqdm
 
 from ..organization.essay import Essay
-from ..organization.kernels import RadialKernel
 from ..organization.model import Assessment, OrganizationModel
-from ..organization.scale import MAX_LEVELS, Scale
-from ..organization.svm import fit_classifier, fit_stretched_svr
+from ..organization.scope import MAX_LEVELS, Scale
+from ..organization.svm import RadialKernel, fit_classifier, fit_stretched_svr
 from ..organization.training import Trainer
 from .metrics import qwk
 from .predictions import Predictions, summarize

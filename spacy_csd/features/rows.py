@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..extensions import recorded_spans
 from ..significance.curves import FEATURE_POSITIONS, binned
-from ..topics.names import TOPIC_MEASURES
+from ..topics.quality import TOPIC_MEASURES
 
 if TYPE_CHECKING:
     import pandas

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ..embedding.windows import unit_length
 from .essay import Essay
-from .surface import WeightedText
+from .features import WeightedText
 
 N_BUCKETS = 2**16
 CLOSING_EMPHASIS = 0.6

@@ -1,16 +1,52 @@
-"""A trained scorer."""
+"""A trained scorer: its two recipes, its assessments, and how it is stored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from ..significance.settings import CurveSettings
+from ..storage import Store
+from .content import ContentWeights
 from .essay import Essay
-from .notes import Note
-from .recipes import FullRecipe, PaperRecipe
-from .scale import Scale
-from .scope import Scope
+from .notes import Note, explain
+from .order import OrderModel
+from .reading import Penalties, Reader
+from .regression import Regression
+from .scope import Scale, Scope
+from .svm import Classifier, RadialKernel
+from .unity import SubstanceModel, UnityModel
+
+RECIPES = ("full", "paper")
+
+DEFAULT_MODEL = Path(__file__).parent / "default"
+
+
+@dataclass(frozen=True)
+class PaperRecipe:
+    """Section 6 of the paper: an SVC on the CSD-1 features. Its estimates are labels."""
+
+    classifier: Classifier
+
+    def estimate(self, essays: Sequence[Essay], scale: Scale) -> list[tuple[float, list[Note]]]:
+        return [(label, []) for label in self.classifier.predict(csd1_matrix(essays)).tolist()]
+
+
+@dataclass(frozen=True)
+class FullRecipe:
+    reader: Reader
+    regression: Regression
+
+    def estimate(self, essays: Sequence[Essay], scale: Scale) -> list[tuple[float, list[Note]]]:
+        readings = [self.reader.read(essay) for essay in essays]
+        estimates = scale.contain(self.regression.predict(readings)).tolist()
+        notes = (explain(*pair, self.regression.penalties) for pair in zip(essays, readings))
+        return list(zip(estimates, notes))
+
+
+def csd1_matrix(essays: Sequence[Essay]) -> np.ndarray:
+    return np.array([essay.csd1_features.ravel() for essay in essays])
 
 
 @dataclass(frozen=True)
@@ -56,3 +92,24 @@ class OrganizationModel:
         low, high = np.clip(estimate + self.errors, *self.scale.levels[[0, -1]]).tolist()
         interval = (min(low, score, estimate), max(high, score, estimate))
         return Assessment(notes, score, estimate, interval)
+
+
+PARTS: dict[str, type] = {
+    "classifier": Classifier,
+    "content": ContentWeights,
+    "curves": CurveSettings,
+    "full": FullRecipe,
+    "kernel": RadialKernel,
+    "order": OrderModel,
+    "paper": PaperRecipe,
+    "penalties": Penalties,
+    "reader": Reader,
+    "regression": Regression,
+    "scale": Scale,
+    "scope": Scope,
+    "source": Source,
+    "substance": SubstanceModel,
+    "unity": UnityModel,
+}
+
+STORE = Store(OrganizationModel, 1, PARTS)

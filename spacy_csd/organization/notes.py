@@ -7,8 +7,7 @@ import numpy as np
 
 from ..text.arrays import standardized
 from .essay import Essay
-from .penalties import Penalties
-from .reading import Reading
+from .reading import Penalties, Reading
 
 NOTABLE_SHARE = 0.15
 MIN_SENTENCES_FOR_ORDER = 8

@@ -3,20 +3,132 @@
 Every statistic has mean 0 over an essay's own shuffles, so neither topic nor length is evidence.
 """
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .cues import Cues, find_cues
+from ..text.arrays import incidence, standardized
+from ..text.english import DEPENDENT_OPENING, FUNCTION_WORDS, PAST, PERSONS, PRESENT, STAGE_CUES
 from .essay import Essay
-from .links import link_strengths
 
+SLOTS = {word: slot for slot, word in enumerate(sorted(FUNCTION_WORDS))}
+OTHER = len(SLOTS)
+
+RARE_IN_SENTENCES = 3
 MIN_SENTENCES = 3
 MIN_ESSAYS = 10
 N_SHUFFLES = 8
 N_FOLDS = 4
 RIDGE = 10.0
+
+
+@dataclass(frozen=True)
+class Cues:
+    """One value per sentence."""
+
+    stage: np.ndarray
+    dependent: np.ndarray
+    quoted: np.ndarray
+    tense: np.ndarray
+    centrality: np.ndarray
+    descriptors: np.ndarray  # sentences x features, centred within the essay
+
+
+def find_cues(essay: Essay, similarities: np.ndarray) -> Cues:
+    lowered = [text.lower() for text in essay.sentences]
+    stage = np.array(
+        [next((at for at, cue in STAGE_CUES if cue.match(text)), 0.0) for text in lowered]
+    )
+    dependent = np.array([DEPENDENT_OPENING.match(text) is not None for text in lowered], float)
+    quoted = np.array([any(mark in text for mark in '"“”') for text in lowered], float)
+    tense = np.tanh(
+        [
+            sum((word in PAST or word.endswith("ed")) - (word in PRESENT) for word in words)
+            for words in essay.tokens
+        ]
+    )
+    closeness = (similarities.sum(axis=1) - 1) / (len(essay) - 1)
+    nearest = (similarities - np.eye(len(essay))).max(axis=1)
+    # The factors bring each column to about the spread that the ridge penalty expects.
+    descriptors = np.column_stack(
+        [
+            essay.vectors,
+            _function_words(essay),
+            3 * closeness,
+            2 * nearest,
+            np.log(essay.sentence_words) / 3,
+            quoted / 2,
+            tense / 2,
+            dependent / 2,
+            stage,
+            stage == 1,
+            stage == -1,
+            [("?" in text) / 2 for text in lowered],
+            [("!" in text) / 2 for text in lowered],
+        ]
+    )
+    descriptors = (descriptors - descriptors.mean(axis=0)).astype(np.float32)
+    return Cues(stage, dependent, quoted, tense, standardized(closeness), descriptors)
+
+
+def _function_words(essay: Essay) -> np.ndarray:
+    """Which function words a sentence has, and which word opens it."""
+    present = np.zeros((len(essay), 2, OTHER + 1))
+    for index, words in enumerate(essay.tokens):
+        slots = list({SLOTS.get(word, OTHER) for word in words})
+        present[index, 0, slots] = 0.7 / len(slots) ** 0.5
+        present[index, 1, SLOTS.get(words[0], OTHER)] = 0.3
+    return present.reshape(len(essay), -1)
+
+
+def link_strengths(essay: Essay, similarities: np.ndarray, cues: Cues) -> Iterator[np.ndarray]:
+    """Entry [i, j] says how well sentence j follows sentence i. The diagonal means nothing."""
+    tokens, stems, n = essay.tokens, essay.stems, len(essay)
+    content = incidence(stems)
+    meaning = _beyond_typical(similarities)
+    wording = _beyond_typical(np.sqrt(_overlap(content)))
+    yield meaning
+    yield np.maximum(meaning, 0) ** 2
+    yield wording
+    yield (2 * meaning + wording) * (cues.dependent * (cues.stage == 0))
+
+    # What two sentences share once all the others are accounted for: a partial correlation.
+    blend = (similarities + _overlap(incidence(tokens))) / 2
+    precision = np.linalg.inv(blend + 0.3 * np.eye(n))
+    spread = np.sqrt(precision.diagonal())
+    partial = -precision / np.outer(spread, spread)
+    yield partial
+    yield np.sqrt(np.maximum(partial, 0) + 1e-3)
+
+    rare = content[:, content.sum(axis=0) <= RARE_IN_SENTENCES]
+    yield np.tanh(rare @ rare.T)
+    endings = [words[len(words) // 2 :] for words in stems]
+    openings = [words[: max(2, len(words) // 3)] for words in stems]
+    yield _beyond_typical(np.sqrt(_overlap(incidence(endings + openings))[:n, n:]))
+    yield np.sqrt(_overlap(incidence([itertools.pairwise(words) for words in tokens])))
+    yield _overlap(incidence([[w for w in words if w in FUNCTION_WORDS] for words in tokens]))
+    yield _overlap(incidence([[PERSONS[w] for w in words if w in PERSONS] for words in tokens]))
+    lengths = np.log(essay.sentence_words)
+    yield -np.abs(lengths[:, None] - lengths)
+    yield np.outer(cues.quoted, cues.quoted)
+    yield np.outer(cues.tense, cues.tense)
+
+
+def _overlap(items: np.ndarray) -> np.ndarray:
+    """Cosines between rows, with items weighted by their rarity in this essay."""
+    weighted = items * np.log((len(items) + 1) / (items.sum(axis=0) + 0.5))
+    weighted /= np.maximum(np.linalg.norm(weighted, axis=1, keepdims=True), 1e-9)
+    return weighted @ weighted.T
+
+
+def _beyond_typical(links: np.ndarray) -> np.ndarray:
+    """Less what each of the two sentences has in common with any other."""
+    n = len(links)
+    links = links * (1 - np.eye(n))
+    typical = links.sum(axis=1, keepdims=True) + links.sum(axis=0) - links.sum() / n
+    return links - typical / (n - 1)
 
 
 @dataclass(frozen=True)

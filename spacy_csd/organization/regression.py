@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .content import ContentKernel, ContentWeights
-from .kernels import RadialKernel
-from .penalties import Penalties
-from .reading import Reading
-from .svm import fit_stretched_svr
+from .reading import Penalties, Reading
+from .svm import RadialKernel, fit_stretched_svr
 
 SHARPNESS = 0.15
 # How far apart a standard deviation of a feature sets two essays; 1 unless listed.

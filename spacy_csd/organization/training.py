@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .essay import Essay
-from .model import OrganizationModel, Source
+from .model import RECIPES, FullRecipe, OrganizationModel, PaperRecipe, Source, csd1_matrix
 from .reading import fit_reader
-from .recipes import RECIPES, FullRecipe, PaperRecipe, csd1_matrix
 from .regression import fit_regression
-from .scale import MAX_LEVELS, Scale
-from .scope import Scope
+from .scope import MAX_LEVELS, Scale, Scope
 from .svm import fit_classifier
 
 MIN_ESSAYS = 30

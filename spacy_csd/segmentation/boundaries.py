@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from ..compiling import kernel
+from ..util import kernel
 
 # A window of half a segment's length should be cut if it holds a boundary with this probability.
 CUT_ABOVE = 0.44

@@ -8,7 +8,7 @@ from scipy.ndimage import minimum_filter1d, uniform_filter1d
 from scipy.sparse import csr_array
 
 from ..embedding.windows import unit_length
-from ..learning.network import Rows
+from ..network import Rows
 from ..text.arrays import (
     centred,
     closest_on_each_side,

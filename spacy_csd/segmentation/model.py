@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from ..learning.network import Network
+from ..network import Network
 from ..storage import Store
 from ..text.prose import Prose
 from .features import general_rows, tuned_rows

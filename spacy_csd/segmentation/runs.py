@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..compiling import kernel
 from ..text.arrays import product
+from ..util import kernel
 
 ROWS_AT_ONCE = 256
 NEGLIGIBLE = 20.0  # In log odds.

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..compiling import kernel
+from ..util import kernel
 
 MAX_BLOCK_CELLS = 150_000_000
 

@@ -6,13 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from ..batching import batch_by_weight
+from ..util import batch_by_weight
 from .blocks import block_size, choose_blocks, cluster_sentences
-from .cloud import Cloud, Problem
 from .estimate import estimate_distances, needs_estimate
 from .measures import Measure
 from .settings import CurveSettings
-from .transport import Solver, solve_on_cpu
+from .transport import Cloud, Problem, Solver, solve_on_cpu
 
 KEY_SENTENCE_SHARE = 0.3
 FEATURE_POSITIONS = (0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95)

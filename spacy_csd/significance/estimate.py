@@ -7,8 +7,7 @@ once they are matrix products. Exact solves of the first blocks then set its lev
 import numpy as np
 import torch
 
-from .cloud import Problem
-from .transport import Solver
+from .transport import Problem, Solver
 
 # Every block of a text with up to 500 sentences is solved exactly.
 MAX_EXACT_EDGES = 250 * 250

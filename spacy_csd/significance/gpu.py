@@ -8,9 +8,8 @@ from importlib.util import find_spec
 import numpy as np
 from numba import cuda
 
-from .cloud import Problem
 from .simplex import carve_workspace, solve_block, workspace_length
-from .transport import Solver, solve_on_cpu
+from .transport import Problem, Solver, solve_on_cpu
 
 THREADS_PER_GROUP = 64
 WORKSPACE_BYTES = 2_000_000_000

@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from .cloud import MAX_SENTENCES, Cloud, Problem
 from .estimate import estimate_distances, needs_estimate
-from .transport import Solver
+from .transport import MAX_SENTENCES, Cloud, Problem, Solver
 
 MAX_PIECES = MAX_SENTENCES
 MAX_WORDS_TO_ENCODE = 20_000

@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from ..compiling import kernel
+from ..util import kernel
 
 # The low bits of a cost hold its column, so a plain minimum (which vectorizes) also finds where.
 # The low bits of a mass hold a perturbation that rules out degenerate pivots, and so cycling.

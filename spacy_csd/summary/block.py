@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from ..significance.blocks import choose_blocks
-from ..significance.cloud import Cloud, Problem
-from ..significance.transport import Solver
+from ..significance.transport import Cloud, Problem, Solver
 
 MAX_EDGES = 250_000  # Of one block's transportation problem.
 WORK_FOR_ALL, WORK_PER_ROUND = 20_000_000, 10_000_000

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..embedding.windows import unit_length
-from ..learning.network import Rows
+from ..network import Rows
 from ..text.arrays import closest_on_each_side, cosine_rows, product, sparse_incidence, standardized
 from ..text.english import DEPENDENT_OPENING
 from ..text.prose import CAPITALIZED, NUMBER, Prose

@@ -1,15 +1,11 @@
 """The default method: a learned rank for each sentence, less its likeness to those chosen."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from torch.nn.functional import mse_loss
 
-from ..learning.network import Network
-from ..learning.training import Lesson, fit_network
+from ..network import Network
 from ..storage import Store
 from ..text.arrays import centred, product
 from ..text.prose import Prose
@@ -42,28 +38,6 @@ class SummaryModel:
             scores[chosen[-1]] = -np.inf
             likeness = np.maximum(likeness, product(vectors, vectors[chosen[-1]]))
         return sorted(chosen)
-
-
-class Summarized(NamedTuple):
-    """A text, and each sentence's ROUGE-1 against a reference summary."""
-
-    text: Prose
-    f1: np.ndarray
-    precision: np.ndarray
-
-
-def fit_summaries(examples: Sequence[Summarized], fingerprint: str, seed: int = 0) -> SummaryModel:
-    usual = np.mean([len(example.text) for example in examples])
-    networks = []
-    for describe in (tuned_rows, general_rows):
-        lessons = []
-        for text, f1, precision in examples:
-            # F1 alone favours long sentences, of which a few together overshoot any summary.
-            worth = f1 * precision**2
-            targets = (worth - worth.mean()) / (worth.std() + 1e-6)
-            lessons.append(Lesson(describe(text), targets, (usual / len(text)) ** 0.5))
-        networks.append(fit_network(lessons, mse_loss, 0, seed))
-    return SummaryModel(fingerprint, *networks)
 
 
 STORE = Store(SummaryModel, 1, {"network": Network})

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..compiling import vectorized_kernel
+from ..util import vectorized_kernel
 
 INFERENCE_STEPS = 50
 

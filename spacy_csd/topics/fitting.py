@@ -1,20 +1,30 @@
-"""From a corpus's counts to a model with the quality of each topic."""
+"""From a corpus's counts to a model, with each topic's quality, top words and top texts."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 from tqdm import tqdm
 
 from .artm import fit_artm
 from .corpus import MIN_UNITS_PER_TERM, Counts
-from .em import expected_counts
+from .em import expected_counts, infer
 from .lda import fit_gibbs, fit_online
 from .model import TopicModel, top_terms
-from .quality import Reference, embedding_distance
+from .quality import QUALITIES, Reference, embedding_distance
 from .settings import TopicSettings
 
 FITTERS = {"lda": fit_gibbs, "online": fit_online, "artm": fit_artm}
+
+TOP_TEXTS = 5
+LISTING_COLUMNS = {
+    "topic": int,
+    "share": float,
+    "words": str,
+    **dict.fromkeys(QUALITIES, float),
+    "texts": list,
+}
 
 
 class TopicFitter:
@@ -74,3 +84,26 @@ class TopicFitter:
         return TopicModel(
             self.lang, self.stop_words, settings, terms, phi, prior[order], np.array(qualities)
         )
+
+
+def list_topics(model: TopicModel, counts: Counts, ids: Sequence[str]) -> list[dict[str, Any]]:
+    """`counts` are those that the model was fitted on, and `ids` name their texts."""
+    texts, owners = np.unique(counts.owners, return_inverse=True)
+    units = np.arange(len(owners))
+    by_text = csr_array((np.ones(len(owners)), (owners, units))) @ counts.matrix
+    rows = zip(*(np.split(own, by_text.indptr[1:-1]) for own in (by_text.indices, by_text.data)))
+    shares = np.array([infer(terms, own, model.phi, model.prior) for terms, own in rows])
+    overall = np.average(shares, axis=0, weights=by_text.sum(axis=1))
+    return [
+        {
+            "topic": index + 1,
+            "share": float(overall[index]),
+            "words": " ".join(terms),
+            **dict(zip(QUALITIES, model.qualities[:, index].tolist())),
+            "texts": [
+                {"id": ids[texts[row]], "share": float(shares[row, index])}
+                for row in np.argsort(-shares[:, index], kind="stable")[:TOP_TEXTS]
+            ],
+        }
+        for index, terms in enumerate(model.top_terms)
+    ]

@@ -11,8 +11,7 @@ from scipy.special import entr
 
 from ..storage import Store
 from .em import infer
-from .names import QUALITIES, TOPIC_MEASURES
-from .quality import TOP_COUNTS
+from .quality import QUALITIES, TOP_COUNTS, TOPIC_MEASURES
 from .settings import TopicSettings
 
 

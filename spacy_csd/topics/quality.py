@@ -7,6 +7,14 @@ from scipy.sparse import sparray
 
 from .corpus import Counts
 
+QUALITIES = ("weight", "npmi", "coherence")
+TOPIC_MEASURES = (
+    "entropy",
+    "n_topics",
+    *(f"{quality}_{form}" for quality in QUALITIES for form in ("threshold", "cosine")),
+)
+
+
 TOP_COUNTS = (5, 10, 15, 20)
 
 

@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_csd.claims.concept import concept_names, own_subject
-from spacy_csd.claims.lexicon import induce
-from spacy_csd.claims.query import Match, Words, best_match, find_names, match_score
+from spacy_csd.claims.query import Match, Words, best_match, find_names, induce, match_score
 
 SENTENCE = st.lists(st.sampled_from(["that", "zoo", "harm", "help", "cage", "x"]), max_size=9)
 

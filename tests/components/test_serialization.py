@@ -6,7 +6,7 @@ import spacy
 from helpers import ESSAY, assert_same_analysis, pipeline, run_python
 from spacy.tokens import Doc, DocBin
 
-from spacy_csd.organization.storage import DEFAULT_MODEL
+from spacy_csd.organization.model import DEFAULT_MODEL
 
 FRESH_PROCESS = """
 import sys, spacy

@@ -8,8 +8,8 @@ import pytest
 from helpers import ESSAY, OFF_TOPIC, SPANISH, codes, pipeline
 from scipy.stats import spearmanr
 
-from spacy_csd.organization.storage import DEFAULT_MODEL
-from spacy_csd.project.alterations import reworded, shuffled
+from scripts.alterations import reworded, shuffled
+from spacy_csd.organization.model import DEFAULT_MODEL
 
 DUTCH = (
     "Vorige zomer was ik bij mijn opa in het dorp. We hadden een oude fiets gevonden in de schuur "

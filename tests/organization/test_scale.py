@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_csd.organization.scale import Scale
+from spacy_csd.organization.scope import Scale
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from sklearn.svm import SVC, SVR
 
 from spacy_csd.organization import svm
-from spacy_csd.organization.kernels import RadialKernel
+from spacy_csd.organization.svm import RadialKernel
 
 
 @pytest.mark.parametrize("n_labels", [2, 3, 7])

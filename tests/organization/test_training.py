@@ -8,7 +8,7 @@ from helpers import graded_stories
 from spacy_csd.components.essays import as_essay, trainer_for
 from spacy_csd.evaluation.metrics import qwk
 from spacy_csd.organization.content import ContentKernel
-from spacy_csd.organization.storage import STORE
+from spacy_csd.organization.model import STORE
 from spacy_csd.storage import ARRAYS
 
 

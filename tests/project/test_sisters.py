@@ -10,13 +10,13 @@ from helpers import ROOT, pipeline_of
 from scipy import stats
 from texts import SUBJECTS, ZOO_CLAIMS, ZOO_FACTS, themed_text
 
+from scripts.__main__ import main
+from scripts.files import read_records
+from scripts.sisters.claims import ranking_figures
+from scripts.sisters.data import doc_of
+from scripts.sisters.segments import segmentation_errors
+from scripts.sisters.topics import rank_correlation
 from spacy_csd.claims.model import STORE as CLAIM_STORE
-from spacy_csd.project.__main__ import main
-from spacy_csd.project.files import read_records
-from spacy_csd.project.sisters.claims import ranking_figures
-from spacy_csd.project.sisters.data import doc_of
-from spacy_csd.project.sisters.segments import segmentation_errors
-from spacy_csd.project.sisters.topics import rank_correlation
 from spacy_csd.segmentation.model import STORE as SEGMENT_STORE
 from spacy_csd.summary.model import STORE as SUMMARY_STORE
 from spacy_csd.text.prose import Prose
@@ -92,7 +92,7 @@ def test_claims(write, tmp_path, monkeypatch):
     run("claims")
     found = figures("claims")["zoos"]
     assert found["default"]["map"] == pytest.approx(1) and 1 / 3 < found["random"]["map"] < 0.6
-    monkeypatch.setattr("spacy_csd.project.sisters.claims.whole_words", lambda _: ["harm", "open"])
+    monkeypatch.setattr("scripts.sisters.claims.whole_words", lambda _: ["harm", "open"])
     run("claims-model")
     assert CLAIM_STORE.load(tmp_path / "spacy_csd/claims/default").tones.words == "harm open"
     article = ["Zoo (park)", "Some say that the zoo should close.", "The zoo opened early."]

@@ -18,11 +18,11 @@ from helpers import (
     write_table,
 )
 
-from spacy_csd.corpus.asap import RATER_COLUMNS
-from spacy_csd.organization.storage import DEFAULT_MODEL, STORE
-from spacy_csd.project.ablate import ablate
-from spacy_csd.project.default_model import build_default
-from spacy_csd.project.probe import probe, transfer
+from scripts.ablate import ablate
+from scripts.asap import RATER_COLUMNS
+from scripts.default_model import build_default
+from scripts.probe import probe, transfer
+from spacy_csd.organization.model import DEFAULT_MODEL, STORE
 
 DOCUMENTED_COMMAND = shlex.split(examples("docs/project.md")[0][1])
 

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_csd.significance.blocks import choose_blocks
-from spacy_csd.significance.cloud import Cloud, Problem
-from spacy_csd.significance.transport import solve_on_cpu
+from spacy_csd.significance.transport import Cloud, Problem, solve_on_cpu
 from spacy_csd.threads import limit_threads
 
 POINTS = {

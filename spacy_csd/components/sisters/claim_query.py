@@ -12,8 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...claims.concept import WORD, concept_names, concept_phrases
-from ...claims.lexicon import DEFAULT_LEXICON, induce
-from ...claims.query import Words, best_match, find_names, match_score
+from ...claims.query import DEFAULT_LEXICON, Words, best_match, find_names, induce, match_score
 from ...corpus.wordlists import read_word_list
 from ...text.terms import lemma
 from .. import checks

@@ -7,7 +7,7 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...significance.cloud import check_sentence_count
+from ...significance.transport import check_sentence_count
 from .. import checks
 from ..embeddings import EmbeddingsComponent
 from ..sentences import find_sentences, has_sentences, set_sentences

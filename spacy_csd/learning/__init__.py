@@ -1,1 +1,0 @@
-"""The small network behind the default segments and summaries."""
