@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints-dev.txt
-# numba-cuda has no macOS build.
-CUDA_EXTRA := $(if $(filter Linux,$(shell uname)),cuda12,transformers)
+# PyPI's torch brings CUDA 13, and numba-cuda must match. It has no macOS build.
+CUDA_EXTRA := $(if $(filter Linux,$(shell uname)),cuda13,transformers)
 
 .PHONY: demo test lint bench
 
@@ -10,7 +10,7 @@ demo: .venv/.package
 	$(BIN)/python docs/demo.py
 
 test: lint .venv/.parser
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -36,7 +36,7 @@ commands:
   - name: read
     help: "Read Sets 7 and 8, and assign the 80/20 split and the folds"
     script:
-      - "python -m scripts read '${vars.asap}' '${vars.folds}'"
+      - 'python -m scripts read "${vars.asap}" "${vars.folds}"'
 
   - name: embed
     help: "Embed every essay and compute its curves, once for all later steps"
@@ -87,21 +87,21 @@ commands:
   - name: probe
     help: "Score shuffled, mixed, padded and harmlessly changed essays"
     script:
-      - "python -m scripts probe '${vars.news}' '${vars.letters}' '${vars.parser}'"
+      - 'python -m scripts probe "${vars.news}" "${vars.letters}" "${vars.parser}"'
     deps: [training/set7-folds, training/set8-folds, spacy_csd/organization/default]
     outputs: [metrics/probes.md, metrics/probes.json]
 
   - name: transfer
     help: "Test the shipped model on ELLIPSE, whose prompts it never saw"
     script:
-      - "python -m scripts transfer '${vars.ellipse}' '${vars.news}' '${vars.letters}' '${vars.parser}'"
+      - 'python -m scripts transfer "${vars.ellipse}" "${vars.news}" "${vars.letters}" "${vars.parser}"'
     deps: [spacy_csd/organization/default]
     outputs: [metrics/transfer.md, metrics/transfer.json]
 
   - name: embed-genres
     help: "Compute the curves of every text of every genre"
     script:
-      - "python -m scripts embed_genres '${vars.genres}'"
+      - 'python -m scripts embed_genres "${vars.genres}"'
     deps: [configs/full.cfg, "${vars.genres}"]
     outputs: [corpus/genres]
 
@@ -115,63 +115,63 @@ commands:
   - name: default-model
     help: "Rebuild the model that ships in the package"
     script:
-      - "python -m scripts build_default '${vars.letters}' spacy_csd/organization/default"
+      - 'python -m scripts build_default "${vars.letters}" spacy_csd/organization/default'
     deps: [corpus/set8-train.spacy, corpus/set8-test.spacy]
     outputs: [spacy_csd/organization/default]
 
   - name: segments
     help: "Compare the segmenters, the cohesion method's ties and TextTiling"
     script:
-      - "python -m scripts evaluate_segments '${vars.data}/segmentation' '${vars.wordnet}'"
+      - 'python -m scripts evaluate_segments "${vars.data}/segmentation" "${vars.wordnet}"'
     deps: [spacy_csd/segmentation/default]
     outputs: [metrics/segments.md, metrics/segments.json]
 
   - name: summaries
     help: "Compare the summarizers, the first sentences and PyTextRank"
     script:
-      - "python -m scripts evaluate_summaries '${vars.data}/summaries' '${vars.parser}'"
+      - 'python -m scripts evaluate_summaries "${vars.data}/summaries" "${vars.parser}"'
     deps: [spacy_csd/summary/default]
     outputs: [metrics/summaries.md, metrics/summaries.json]
 
   - name: claims
     help: "Compare the claim ranker, the query method and simple baselines"
     script:
-      - "python -m scripts evaluate_claims '${vars.data}/claims'"
+      - 'python -m scripts evaluate_claims "${vars.data}/claims"'
     deps: [spacy_csd/claims/default]
     outputs: [metrics/claims.md, metrics/claims.json]
 
   - name: complexity
     help: "Correlate the topic measures with texts' levels, also with length controlled"
     script:
-      - "python -m scripts complexity '${vars.data}/graded'"
+      - 'python -m scripts complexity "${vars.data}/graded"'
     deps: ["${vars.data}/graded"]
     outputs: [metrics/complexity.md, metrics/complexity.json]
 
   - name: segments-model
     help: "Rebuild the segmenter that ships in the package"
     script:
-      - "python -m scripts train_segments '${vars.data}/segmentation/wiki300.jsonl.gz' '${vars.genres}' spacy_csd/segmentation/default"
+      - 'python -m scripts train_segments "${vars.data}/segmentation/wiki300.jsonl.gz" "${vars.genres}" spacy_csd/segmentation/default'
     deps: ["${vars.data}/segmentation/wiki300.jsonl.gz"]
     outputs: [spacy_csd/segmentation/default]
 
   - name: summary-model
     help: "Rebuild the summarizer that ships in the package"
     script:
-      - "python -m scripts train_summary '${vars.data}/summaries' spacy_csd/summary/default"
+      - 'python -m scripts train_summary "${vars.data}/summaries" spacy_csd/summary/default'
     deps: ["${vars.data}/summaries"]
     outputs: [spacy_csd/summary/default]
 
   - name: claim-lexicon
     help: "Induce the claim lexicon that ships in the package, with Wikipedia's titles as concepts"
     script:
-      - "python -m scripts claim_lexicon '${vars.data}/segmentation/wiki300.jsonl.gz' '${vars.parser}' spacy_csd/claims/default/lexicon.txt"
+      - 'python -m scripts claim_lexicon "${vars.data}/segmentation/wiki300.jsonl.gz" "${vars.parser}" spacy_csd/claims/default/lexicon.txt'
     deps: ["${vars.data}/segmentation/wiki300.jsonl.gz"]
     outputs: [spacy_csd/claims/default/lexicon.txt]
 
   - name: claims-model
     help: "Rebuild the claim ranker that ships in the package"
     script:
-      - "python -m scripts train_claims '${vars.data}/claims' spacy_csd/claims/default"
+      - 'python -m scripts train_claims "${vars.data}/claims" spacy_csd/claims/default'
     deps: ["${vars.data}/claims"]
     outputs: [spacy_csd/claims/default/model.json, spacy_csd/claims/default/arrays.safetensors]
 

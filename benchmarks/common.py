@@ -12,7 +12,7 @@ import spacy
 from scripts.asap import read_asap
 from scripts.files import read_records
 from spacy_csd.components.sentences import find_sentences
-from spacy_csd.embedding.encoder import ENGLISH_ENCODER
+from spacy_csd.embedding.files import ENGLISH_ENCODER
 
 WARM_UP = "This sentence only warms things up. So does the next one. " * 10
 
@@ -39,7 +39,8 @@ def tokenizer():
 
 
 def sentences(text):
-    return [span.text for span in find_sentences(tokenizer()(text))[0]]
+    doc = tokenizer()(text)
+    return [span.text for span in find_sentences(doc).spans(doc)]
 
 
 def book(n_sentences):

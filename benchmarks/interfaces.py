@@ -14,7 +14,7 @@ from .common import WARM_UP, essays, in_fresh_process, pipeline, seconds
 ANALYZE = """
 from benchmarks.common import peak_gigabytes
 from spacy_csd.cli import main
-assert main(["analyze", {0!r}, "--output", {0!r} + ".csv", "--overwrite"]) == 0
+assert main(["analyze", {0!r}, "--output", {0!r} + ".csv", "--overwrite", "-q"]) == 0
 print(peak_gigabytes())
 """
 PIPE = """
@@ -39,11 +39,11 @@ def command():
         few, many = table(folder, essays(500)), table(folder, essays(500) * 10)
         peaks = []
         ours, pipe = seconds(
-            lambda: peaks.extend(in_fresh_process(ANALYZE.format(few), TQDM_DISABLE="1")),
+            lambda: peaks.extend(in_fresh_process(ANALYZE.format(few))),
             lambda: in_fresh_process(PIPE.format(few)),
         )
         yield "`analyze` on 500 essays", f"{ours / pipe:.2f}× the time of `nlp.pipe` ({ours:.0f} s)"
-        [peak] = in_fresh_process(ANALYZE.format(many), TQDM_DISABLE="1")
+        [peak] = in_fresh_process(ANALYZE.format(many))
     yield "its peak memory on 5,000", f"{peak / min(peaks):.2f}× that on 500 ({peak:.1f} GB)"
     ask = [sys.executable, "-m", "spacy_csd", "--help"]
     [answer] = seconds(lambda: subprocess.check_output(ask))

@@ -9,11 +9,11 @@ def measures():
     texts = essays(4)
     pipelines = [pipeline(measure=measure) for measure in ("sentence", "word", "text")]
     default, *others = seconds(*(lambda n=nlp: list(n.pipe(texts)) for nlp in pipelines), rounds=1)
-    for measure, own in zip(("word", "text"), others):
-        each = own / len(texts)
+    for measure, time in zip(("word", "text"), others):
+        each = time / len(texts)
         yield (
             f'an essay with `measure="{measure}"`',
-            f"{own / default:.0f}× the default ({each:.1f} s)",
+            f"{time / default:.0f}× the default ({each:.1f} s)",
         )
 
 
@@ -27,5 +27,5 @@ def views():
         "`profile`": lambda: spacy_csd.profile(docs),
     }
     analysis, *others = seconds(*works.values(), rounds=1)
-    shares = (f"{name} {own / analysis:.0%}" for name, own in zip(list(works)[1:], others))
+    shares = (f"{name} {time / analysis:.0%}" for name, time in zip(list(works)[1:], others))
     yield "reading the results of 50 essays, as a share of their analysis", ", ".join(shares)

@@ -7,8 +7,8 @@ import numpy as np
 import ot
 import spacy
 
-from spacy_csd.components.organization import OrganizationComponent
-from spacy_csd.components.stages import find_stage
+from spacy_csd.components.base import find_stage
+from spacy_csd.components.organization import Organization
 
 from .common import essays, genre, peer_encoder, pipeline, seconds, sentences
 
@@ -37,7 +37,7 @@ def stream():
         'the same with `precision="fast"`',
         f"{encode / fast:.1f}× as fast as `encode`, {same:.1%} of scores unchanged",
     )
-    scorer = find_stage(pipelines["float32"], OrganizationComponent)
+    scorer = find_stage(pipelines["float32"], Organization)
     [scoring] = seconds(lambda: list(scorer.pipe(docs["float32"])))
     yield "what scoring adds to embeddings and curves", f"{scoring / (default - scoring):.1%}"
 

@@ -21,10 +21,14 @@ def long_text():
     text, nlp, peer = book(2000), pipeline(), peer_encoder()
     every, docs = sentences(text), []
     encode, ours = seconds(lambda: peer.encode(every), lambda: docs.append(nlp(text)))
-    own = docs[0]._
+    results = docs[0]._
     with patch.object(estimate, "MAX_EXACT_EDGES", np.inf):
-        [exact] = compute_curves([(own.csd_embeddings, own.csd_sent_words)], CurveSettings())
-    errors = [np.abs(own.csd1[c] - curve).mean() / np.ptp(curve) for c, curve in exact.csd1.items()]
+        [exact] = compute_curves(
+            [(results.csd_embeddings, results.csd_sent_words)], CurveSettings()
+        )
+    errors = [
+        np.abs(results.csd1[c] - curve).mean() / np.ptp(curve) for c, curve in exact.csd1.items()
+    ]
     _, peak = in_fresh_process(ONE_BOOK.format(2000))
     yield (
         f"one text of {len(every):,} sentences",

@@ -45,7 +45,9 @@ def _shares(title, components, rounds):
         shares = []
         for name, nlp in pipelines.items():
             times = [_timed(nlp, texts[turn::rounds], "essays" in size) for turn in range(rounds)]
-            shares.append(f"{name} {np.median([own / embedding for embedding, own in times]):.1%}")
+            shares.append(
+                f"{name} {np.median([sister / embedding for embedding, sister in times]):.1%}"
+            )
         yield f"{title} on {size}, as a share of embedding", ", ".join(shares)
 
 
@@ -66,5 +68,5 @@ def _timed(nlp, texts, together):
     docs = [nlp.make_doc(text) for text in texts]
     totals = np.zeros(2)
     for batch in [docs] if together else [[doc] for doc in docs]:
-        totals += seconds(*(partial(own.annotate, batch) for _, own in nlp.pipeline), rounds=1)
+        totals += seconds(*(partial(stage.annotate, batch) for _, stage in nlp.pipeline), rounds=1)
     return totals

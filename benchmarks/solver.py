@@ -5,10 +5,10 @@ import ot
 import torch
 from ot.lp.emd_wrap import emd_c
 
+from spacy_csd.components.base import limit_threads
 from spacy_csd.significance.blocks import block_size, choose_blocks
 from spacy_csd.significance.settings import DEFAULT_SIZES
 from spacy_csd.significance.transport import Cloud, Problem, solve_on_cpu
-from spacy_csd.threads import limit_threads
 
 from .common import essays, genre, pipeline, seconds
 
@@ -17,7 +17,9 @@ def problems_of(texts, n, n_texts, n_blocks):
     """The default sizes, on the first n sentences of texts that have as many."""
     docs = pipeline(sizes=[1], organization_model=None).pipe(texts)
     long_enough = [doc._ for doc in docs if len(doc._.csd2) >= n][:n_texts]
-    clouds = [Cloud(own.csd_embeddings[:n], own.csd_sent_words[:n]) for own in long_enough]
+    clouds = [
+        Cloud(results.csd_embeddings[:n], results.csd_sent_words[:n]) for results in long_enough
+    ]
     return [
         Problem(cloud, choose_blocks(n, block_size(size, n), n_blocks, 0))
         for cloud in clouds

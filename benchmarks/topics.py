@@ -12,7 +12,7 @@ import srsly
 from spacy_csd import CSDVectorizer
 from spacy_csd.cli import main
 from spacy_csd.components.pipelines import blank_pipeline
-from spacy_csd.components.sisters.topics import topic_fitter
+from spacy_csd.components.topics import topic_fitter
 from spacy_csd.topics.fitting import FITTERS
 from spacy_csd.topics.model import top_terms
 from spacy_csd.topics.settings import TopicSettings
@@ -32,8 +32,8 @@ def topics():
         bags = list(Sparse2Corpus(matrix, documents_columns=False))
 
         def ours(seed, matrix=matrix, **settings):
-            own = TopicSettings(seed=seed, **settings)
-            return FITTERS[own.method](matrix, own)[0]
+            chosen = TopicSettings(seed=seed, **settings)
+            return FITTERS[chosen.method](matrix, chosen)[0]
 
         def peer(seed, kind=LdaModel, bags=bags, **settings):
             return kind(bags, num_topics=20, random_state=seed, **settings).get_topics().T
@@ -48,9 +48,11 @@ def topics():
             "`artm`": partial(ours, method="artm"),
         }
         ours(0, method="artm", iterations=1)
-        results = {own: _fit(fit, fitter) for own, fit in fits.items()}
+        results = {label: _fit(fit, fitter) for label, fit in fits.items()}
         unit = results["gensim, 10 passes"][0]
-        cells = (f"{own} {time / unit:.2f}× ({npmi:.3f})" for own, (time, npmi) in results.items())
+        cells = (
+            f"{label} {time / unit:.2f}× ({npmi:.3f})" for label, (time, npmi) in results.items()
+        )
         size = f"{matrix.sum():,.0f} content words"
         yield (
             f"20 topics in 200 {name} ({size}): time (NPMI)",

@@ -1,8 +1,7 @@
-import argparse
+import sys
 from collections.abc import Callable, Sequence
-from inspect import signature
 
-from spacy_csd.cli.running import run_command
+from spacy_csd.cli.terminal import new_app, run_app
 
 from .ablate import ablate
 from .default_model import build_default
@@ -37,16 +36,14 @@ STEPS: list[Callable[..., None]] = [
 ]
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m scripts")
-    commands = parser.add_subparsers(required=True, metavar="STEP")
+def main(arguments: Sequence[str]) -> int:
+    app = new_app()
     for step in STEPS:
-        command = commands.add_parser(step.__name__)
-        for name, parameter in signature(step).parameters.items():
-            command.add_argument(name, type=parameter.annotation)
-        command.set_defaults(run=step)
-    return run_command(parser, arguments)
+        app.command(step.__name__)(step)
+    # On Windows, spaCy's project runner leaves the quotation marks of project.yml on an argument.
+    unquoted = [word[1:-1] if word[:1] == word[-1:] == '"' else word for word in arguments]
+    return run_app(app, "python -m scripts", unquoted)
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(main(sys.argv[1:]))

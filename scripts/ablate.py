@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
-from spacy_csd.components.essays import trainer_for
+from spacy_csd.components.organization import trainer_for
 from spacy_csd.evaluation.metrics import correlation, qwk
 from spacy_csd.evaluation.tables import figures_table
 from spacy_csd.evaluation.validation import held_out_masks, take
@@ -15,6 +14,7 @@ from spacy_csd.organization.reading import Penalties, fit_reader
 from spacy_csd.organization.regression import fit_regression
 from spacy_csd.organization.scope import Scale, Scope
 from spacy_csd.organization.training import with_text
+from spacy_csd.util import progress
 
 from .asap import SETS
 from .files import publish, read_set
@@ -50,7 +50,7 @@ def ablate() -> None:
     for essay_set in SETS:
         data = read_set(essay_set)
         estimates, scores = np.empty((2, len(VARIANTS), len(data.labels)))
-        for test in tqdm(list(held_out_masks(data.folds)), desc=f"Set {essay_set}", unit="fold"):
+        for test in progress(list(held_out_masks(data.folds)), f"Set {essay_set}", "fold"):
             essays, labels = with_text(take(data.essays, ~test), data.labels[~test])
             scale = Scale.of(labels)
             reader, readings = fit_reader(essays, lexicon, prompt_specific=True)

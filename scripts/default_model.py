@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from spacy_csd.components.essays import as_essay, trainer_for
+from spacy_csd.components.organization import as_essay, trainer_for
 from spacy_csd.components.pipelines import analyse
 from spacy_csd.organization.model import STORE
 from spacy_csd.organization.training import Trainer

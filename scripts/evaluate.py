@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import spacy
 
-from spacy_csd.components.essays import trainer_for
+from spacy_csd.components.organization import trainer_for
 from spacy_csd.components.pipelines import predict
 from spacy_csd.evaluation import metrics
 from spacy_csd.evaluation.predictions import summarize
@@ -73,6 +73,6 @@ def _on_split(essay_set: int, data: EssaySet) -> dict[str, dict[str, Any]]:
 
 
 def summarize_raters(ratings: Sequence[Sequence[float]]) -> dict[str, Any]:
-    first, second = np.array([own[:2] for own in ratings], dtype=float).T
+    first, second = np.array([of_essay[:2] for of_essay in ratings], dtype=float).T
     summary = {**metrics.agreement(first, second), "pearson": metrics.correlation(first, second)}
     return {**summary, "one_rater_qwk": summary["qwk"], "one_rater_exact": summary["exact"]}

@@ -11,7 +11,7 @@ import spacy
 import srsly
 from spacy.tokens import Doc, DocBin
 
-from spacy_csd.components.essays import LABEL, as_essay
+from spacy_csd.components.organization import LABEL, as_essay
 from spacy_csd.organization.essay import Essay
 
 ESSAYS = Path("corpus/essays.json")

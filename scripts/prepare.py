@@ -8,7 +8,7 @@ import spacy
 import srsly
 from spacy.tokens import DocBin
 
-from spacy_csd.components.essays import LABEL
+from spacy_csd.components.organization import LABEL
 from spacy_csd.components.pipelines import analyse
 from spacy_csd.evaluation.validation import stratified_folds
 
@@ -50,9 +50,11 @@ def embed() -> None:
     nlp = configured_pipeline()
     records: Any = srsly.read_json(ESSAYS)
     for essay_set in SETS:
-        own = records[str(essay_set)]
+        essays = records[str(essay_set)]
         bins = {part: DocBin(store_user_data=True) for part in PARTS}
-        for doc, record in zip(analyse(nlp, [r["text"] for r in own], f"Set {essay_set}"), own):
+        for doc, record in zip(
+            analyse(nlp, [r["text"] for r in essays], f"Set {essay_set}"), essays
+        ):
             doc.cats[LABEL] = record["label"]
             doc.user_data["asap"] = {"id": record["id"], "ratings": record["ratings"]}
             bins[record["part"]].add(doc)

@@ -11,10 +11,9 @@ import spacy
 from scipy.stats import spearmanr
 from spacy.language import Language
 
-from spacy_csd.components.embeddings import EmbeddingsComponent
-from spacy_csd.components.essays import as_essay, trainer_for
+from spacy_csd.components.encoders import pipeline_encoder
+from spacy_csd.components.organization import as_essay, trainer_for
 from spacy_csd.components.pipelines import analyse
-from spacy_csd.components.stages import find_stage
 from spacy_csd.embedding.encoder import SentenceEncoder
 from spacy_csd.evaluation.predictions import summarize
 from spacy_csd.evaluation.tables import figures_table, markdown_table, summary_tables
@@ -55,9 +54,9 @@ class Prober:
     def __init__(self, parser: str) -> None:
         self.parser = spacy.load(parser, enable=["tok2vec", "parser"])
         self.nlp: Language = configured_pipeline()
-        embeddings = find_stage(self.nlp, EmbeddingsComponent)
-        if isinstance(embeddings.encoder, SentenceEncoder):
-            embeddings.encoder = RememberingEncoder(embeddings.encoder)
+        shared = pipeline_encoder(self.nlp)
+        if isinstance(shared.backend, SentenceEncoder):
+            shared.backend = RememberingEncoder(shared.backend)
 
     def essays(self, texts: Sequence[Any], title: str) -> list[Essay]:
         return [as_essay(doc) for doc in analyse(self.nlp, texts, title)]
@@ -71,7 +70,7 @@ class Prober:
     ) -> dict[str, dict[str, float]]:
         """Each scorer's figures. Essays that it gives no score, altered or not, are left out."""
         rng = Random(0)
-        own = [essay.sentences for essay in essays]
+        originals = [essay.sentences for essay in essays]
         long_enough = np.array([len(essay) >= MIN_SENTENCES_FOR_ORDER for essay in essays])
         before = {name: estimates(scorer, essays) for name, scorer in scorers.items()}
         figures: dict[str, dict[str, float]] = {name: {} for name in scorers}
@@ -85,15 +84,15 @@ class Prober:
             for name, values in change.items():
                 figures[name][title] = float(np.mean(measure(values[rows & ~np.isnan(values)])))
 
-        change = changes("shuffled", [shuffled(each, rng) for each in own])
+        change = changes("shuffled", [shuffled(each, rng) for each in originals])
         record("above its shuffle, 8+ sentences (%)", change, lambda d: 100 * (d < 0), long_enough)
         record("above its shuffle, any length (%)", change, lambda d: 100 * (d < 0), True)
         record("points lost to shuffling", change, np.negative, long_enough)
-        sources = [each for each in own if each]
-        change = changes("mixed", [drawn_from(sources, len(each), rng) for each in own])
+        sources = [each for each in originals if each]
+        change = changes("mixed", [drawn_from(sources, len(each), rng) for each in originals])
         record("points lost by sentences of different essays", change, np.negative, long_enough)
 
-        for title, padded in _paddings(own, off_topic, rng).items():
+        for title, padded in _paddings(originals, off_topic, rng).items():
             change = changes(title, padded)
             record(f"raised: {title} (%)", change, lambda d: 100 * (d > RAISED), True)
         harmless: dict[str, Sequence[Any]] = {
@@ -108,22 +107,24 @@ class Prober:
 
 
 def _paddings(
-    own: Sentences, off_topic: Mapping[str, Sentences], rng: Random
+    originals: Sentences, off_topic: Mapping[str, Sentences], rng: Random
 ) -> dict[str, list[list[str]]]:
     padded = {
-        "pasted twice": [[*each, *each] for each in own],
-        "pasted twice, reworded": [[*each, *(reworded(s, rng) for s in each)] for each in own],
+        "pasted twice": [[*each, *each] for each in originals],
+        "pasted twice, reworded": [
+            [*each, *(reworded(s, rng) for s in each)] for each in originals
+        ],
     }
-    thirds = [max(1, round(len(each) / 3)) for each in own]
+    thirds = [max(1, round(len(each) / 3)) for each in originals]
     for source, texts in off_topic.items():
         for kind, pick in (("sentences", drawn_from), ("a passage", passage_from)):
             padded[f"{kind} of {source} appended"] = [
-                [*each, *pick(texts, third, rng)] for each, third in zip(own, thirds)
+                [*each, *pick(texts, third, rng)] for each, third in zip(originals, thirds)
             ]
     source, texts = next(iter(off_topic.items()))
     padded[f"sentences of {source} in the middle"] = [
         [*each[: len(each) // 2], *drawn_from(texts, third, rng), *each[len(each) // 2 :]]
-        for each, third in zip(own, thirds)
+        for each, third in zip(originals, thirds)
     ]
     return padded
 
@@ -138,12 +139,14 @@ def estimates(scorer: Scorer, essays: Sequence[Essay]) -> np.ndarray:
 
 
 def probe_table(figures: Mapping[str, Mapping[str, float]]) -> str:
-    titles = dict.fromkeys(title for own in figures.values() for title in own)
+    titles = dict.fromkeys(title for column in figures.values() for title in column)
     rows = [
         [title]
         + [
-            format(own[title], "z.1f" if title.endswith("(%)") else "z.2f") if title in own else ""
-            for own in figures.values()
+            format(column[title], "z.1f" if title.endswith("(%)") else "z.2f")
+            if title in column
+            else ""
+            for column in figures.values()
         ]
         for title in titles
     ]

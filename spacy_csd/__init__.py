@@ -1,12 +1,12 @@
 """Measure how a text is organized: `nlp.add_pipe("csd")`."""
 
-import sys
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wrapt import register_post_import_hook
+
 if TYPE_CHECKING:
-    from .components.sisters.claim_query import induce_lexicon
+    from .components.claims import induce_lexicon
     from .features.profiles import profile
     from .features.rows import extract_df, to_dict
     from .features.vectorizer import CSDVectorizer
@@ -32,7 +32,7 @@ __all__ = [
 _MODULES = {
     "CSDVectorizer": "features.vectorizer",
     "extract_df": "features.rows",
-    "induce_lexicon": "components.sisters.claim_query",
+    "induce_lexicon": "components.claims",
     "plot_csd1": "report.plots",
     "plot_csd2": "report.plots",
     "plot_profile": "report.plots",
@@ -50,7 +50,6 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f".{_MODULES[name]}", __name__), name)
 
 
-# Importing the package registers its attributes. That takes spaCy, and so seconds, which the
-# command spares `--help`: it gets them with the components.
-if Path(sys.argv[0]).stem != "spacy-csd" and sys.orig_argv[1:3] != ["-m", "spacy_csd"]:
-    import_module(".extensions", __name__)
+# Importing the package registers its attributes: at once, or as soon as spaCy is imported too.
+# That takes seconds, which `spacy-csd --help` is thus spared.
+register_post_import_hook(lambda _: import_module(".extensions", __name__), "spacy")

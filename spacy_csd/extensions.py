@@ -1,13 +1,15 @@
-"""Every attribute that the package adds to Doc and Span.
+"""Every attribute that the package adds to Doc and Span, and its span groups.
 
 Stored values are arrays, numbers, strings and containers of them, so that they pass through
 DocBin, `Doc.to_bytes` and `n_process`.
 """
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
+
+from .util import check_format
 
 DOC_FORMAT = 1
 
@@ -41,6 +43,24 @@ def record_stage(doc: Doc, stage: str, settings: dict[str, Any]) -> None:
     doc._.csd_settings = {"format": DOC_FORMAT, **(doc._.csd_settings or {}), stage: settings}
 
 
+def stage_settings(doc: Doc, stage: str) -> dict[str, Any] | None:
+    """What the Doc records about how its "embeddings", "curves" or the like were made."""
+    if doc._.csd_settings is None:
+        return None
+    check_format(doc._.csd_settings.get("format"), DOC_FORMAT, "This Doc's analysis")
+    return doc._.csd_settings.get(stage)
+
+
+def require_stage(doc: Doc, stage: str, name: str) -> dict[str, Any]:
+    settings = stage_settings(doc, stage)
+    if settings is None:
+        raise ValueError(
+            f"The component {name!r} needs the Doc's {stage}. Add the component that sets them: "
+            f'nlp.add_pipe("csd_{stage}", before={name!r})'
+        )
+    return settings
+
+
 def forget(doc: Doc, names: Collection[str], stages: Collection[str] = ()) -> None:
     """Remove attributes from a Doc and from all its Spans, and the stages' records."""
     # spaCy keys an extension's value by ("._.", name, start, end).
@@ -49,15 +69,73 @@ def forget(doc: Doc, names: Collection[str], stages: Collection[str] = ()) -> No
             del doc.user_data[key]
     if doc._.csd_settings is not None:
         kept = doc._.csd_settings.items()
-        doc._.csd_settings = {stage: own for stage, own in kept if stage not in stages}
+        doc._.csd_settings = {stage: made for stage, made in kept if stage not in stages}
 
 
-def recorded_spans(doc: Doc, stage: str) -> list[Span] | None:
+class AnchoredSpans(SpanGroup):
+    """A span group that stays on its text when a later component merges or splits tokens.
+
+    spaCy's own keeps token indexes, and then shows other words or cannot even be saved.
+    """
+
+    n_tokens: int
+
+    def __getitem__(self, index: Any) -> Any:
+        self._follow_tokens()
+        return super().__getitem__(index)
+
+    def to_bytes(self) -> bytes:
+        self._follow_tokens()
+        return super().to_bytes()
+
+    def _follow_tokens(self) -> None:
+        doc = self.doc
+        if self.n_tokens == len(doc):
+            return
+        self.n_tokens = len(doc)
+        self.from_bytes(SpanGroup(doc, name=self.name, attrs=self.attrs).to_bytes())
+        for passage in _passages(doc, self.attrs["bounds"]):
+            span: Any = doc.char_span(passage.start, passage.end, alignment_mode="expand")
+            if passage.claim_score is not None:
+                span._.csd_claim_score = passage.claim_score
+            self.append(span)
+
+
+class Passage(NamedTuple):
+    """A sister's span by its characters, which no change to the tokens can move."""
+
+    start: int
+    end: int
+    text: str
+    claim_score: float | None
+
+
+def record_spans(doc: Doc, stage: str, spans: list[Span], settings: dict[str, Any]) -> None:
+    key = settings["spans_key"]
+    attrs = {"n_tokens": len(doc), "bounds": [[s.start_char, s.end_char] for s in spans]}
+    doc.spans[key] = group = AnchoredSpans(doc, name=key, attrs=attrs, spans=spans)
+    group.n_tokens = len(doc)
+    record_stage(doc, stage, settings)
+
+
+def recorded_spans(doc: Doc, stage: str) -> list[Passage] | None:
     """The Doc's "segments", "summary" or "claims", under whatever key they were put."""
-    record = (doc._.csd_settings or {}).get(stage)
-    if record is None or record["spans_key"] not in doc.spans:
+    settings = stage_settings(doc, stage)
+    if settings is None or settings["spans_key"] not in doc.spans:
         return None
-    return list(doc.spans[record["spans_key"]])
+    group = doc.spans[settings["spans_key"]]
+    if group.attrs.get("n_tokens", len(doc)) != len(doc):
+        return _passages(doc, group.attrs["bounds"])
+    return _passages(doc, [(span.start_char, span.end_char) for span in group])
+
+
+def _passages(doc: Doc, bounds: Iterable[Sequence[int]]) -> list[Passage]:
+    text = doc.text
+    stored: dict[Any, Any] = doc.user_data
+    return [
+        Passage(start, end, text[start:end], stored.get(("._.", "csd_claim_score", start, end)))
+        for start, end in bounds
+    ]
 
 
 def analysed_sentences(doc: Doc) -> list[Span] | None:
@@ -90,6 +168,18 @@ def fitted_curves(doc: Doc) -> dict[float, dict[str, float] | None] | None:
     return doc._.csd1 and {size: fit_curve(curve) for size, curve in doc._.csd1.items()}
 
 
+def curves_as_json(doc: Doc) -> dict[str, Any] | None:
+    """For `doc.to_json(underscore=["csd_json"])`, which takes no arrays."""
+    if doc._.csd1 is None:
+        return None
+    return {
+        "sentences": [{"start": a, "end": b} for a, b in doc._.csd_sent_bounds.tolist()],
+        "csd1": {str(size): curve.tolist() for size, curve in doc._.csd1.items()},
+        "csd2": doc._.csd2.tolist(),
+        "significance": doc._.csd_sent_significance.tolist(),
+    }
+
+
 for name in STORED_ON_DOC:
     Doc.set_extension(name, default=None, force=True)
 for name, getter in (
@@ -97,6 +187,7 @@ for name, getter in (
     ("csd1_best", best_blocks),
     ("csd1_worst", worst_blocks),
     ("csd1_fit", fitted_curves),
+    ("csd_json", curves_as_json),
 ):
     Doc.set_extension(name, getter=getter, force=True)
 for name in STORED_ON_SPAN:

@@ -1,4 +1,4 @@
-"""Every registration with spaCy.
+"""Every registration with spaCy. A factory builds its component and fits it into the pipeline.
 
 spaCy imports this module for every pipeline in the environment, so it imports nothing heavy until
 a factory is called.
@@ -20,7 +20,7 @@ MAX_CHARACTERS = 5_000_000
 HARDWARE = {"device": None, "n_threads": None}
 EMBEDDINGS = {"encoder": None, "precision": "float32", **HARDWARE}
 CURVES = {**vars(CurveSettings()), "sizes": list(DEFAULT_SIZES), "n_blocks": "auto", **HARDWARE}
-ORGANIZATION = {"organization_model": "default", **HARDWARE}
+ORGANIZATION = {"organization_model": "auto", **HARDWARE}
 SISTER = {"method": "default", "encoder": None, "precision": None, **HARDWARE}
 SEGMENTS = {
     **dict.fromkeys(["n_segments", "ties", "thesaurus", "idf", "rank"]),
@@ -44,6 +44,7 @@ SETS_CURVES = [
     "doc._.csd2",
     "doc._.csd_features",
     "doc._.csd_exact",
+    "doc._.csd_json",
     "span._.csd_significance",
 ]
 SETS_ORGANIZATION = [
@@ -61,14 +62,12 @@ def make_embeddings(
     device: str | None,
     n_threads: int | None,
 ) -> Any:
-    """Sentence vectors: `nlp.add_pipe("csd_embeddings", config={"precision": "fast"})`."""
-    from .components.checks import refuse_second_writer
-    from .components.embeddings import EmbeddingsComponent
+    from .components.embeddings import Embeddings
 
-    refuse_second_writer(nlp, name, "doc._.csd_embeddings")
-    return EmbeddingsComponent(
-        nlp, name, encoder=encoder, precision=precision, device=device, n_threads=n_threads
+    component = Embeddings(
+        nlp.vocab, name, encoder=encoder, precision=precision, device=device, n_threads=n_threads
     )
+    return _joined(nlp, component, "doc._.csd_embeddings")
 
 
 @Language.factory(
@@ -86,12 +85,11 @@ def make_curves(
     device: str | None,
     n_threads: int | None,
 ) -> Any:
-    """CSD-1 and CSD-2: `nlp.add_pipe("csd_curves", config={"sizes": [0.3]})`."""
-    from .components.curves import CurvesComponent
+    from .components.curves import Curves
 
     settings = CurveSettings(sizes, n_blocks, sampler, measure, seed)
-    measurer = _measurer(nlp, device)
-    return CurvesComponent(nlp, name, settings, measurer, idf=idf, n_threads=n_threads)
+    component = Curves(nlp.vocab, name, settings, idf=idf, device=device, n_threads=n_threads)
+    return _joined(nlp, component, "doc._.csd1")
 
 
 @Language.factory(
@@ -108,13 +106,12 @@ def make_organization(
     device: str | None,
     n_threads: int | None,
 ) -> Any:
-    """A score: `nlp.add_pipe("csd_organization", config={"organization_model": "my_model"})`."""
-    from .components.organization import OrganizationComponent
+    from .components.organization import Organization
 
-    measurer = _measurer(nlp, device)
-    return OrganizationComponent(
-        name, measurer, organization_model=organization_model, n_threads=n_threads
+    component = Organization(
+        nlp.vocab, name, organization_model=organization_model, device=device, n_threads=n_threads
     )
+    return _joined(nlp, component)
 
 
 @Language.factory(
@@ -138,34 +135,16 @@ def make_csd(
     device: str | None,
     n_threads: int | None,
 ) -> Any:
-    """All three stages: `nlp.add_pipe("csd")`."""
-    from .components.csd import CSDComponent
-    from .components.curves import CurvesComponent
-    from .components.measuring import Measurer
-    from .components.organization import OrganizationComponent
+    from .components.csd import CSD
+    from .components.curves import Curves
+    from .components.embeddings import Embeddings
 
+    hardware: dict[str, Any] = {"device": device, "n_threads": n_threads}
+    embeddings = Embeddings(nlp.vocab, name, encoder=encoder, precision=precision, **hardware)
     settings = CurveSettings(sizes, n_blocks, sampler, measure, seed)
-    embeddings = make_embeddings(nlp, name, encoder, precision, device, n_threads)
-    measurer = Measurer(embeddings.encoder, device)
-    return CSDComponent(
-        name,
-        embeddings,
-        CurvesComponent(nlp, name, settings, measurer, idf=idf, n_threads=n_threads),
-        OrganizationComponent(
-            name, measurer, organization_model=organization_model, n_threads=n_threads
-        ),
-    )
-
-
-def _measurer(nlp: Language, device: str | None) -> Any:
-    """For a stage that is added on its own: with the encoder of the stage before it, if any."""
-    from .components.embeddings import EmbeddingsComponent
-    from .components.measuring import Measurer
-    from .components.stages import stages_of
-
-    return Measurer(
-        next((own.encoder for own in stages_of(nlp, EmbeddingsComponent)), None), device
-    )
+    curves = Curves(nlp.vocab, name, settings, idf=idf, **hardware)
+    component = CSD(embeddings, curves, organization_model)
+    return _joined(nlp, component, "doc._.csd_embeddings", "doc._.csd1")
 
 
 @Language.factory("csd_segments", default_config=SEGMENTS, assigns=SETS_SPANS)
@@ -184,14 +163,12 @@ def make_segments(
     device: str | None,
     n_threads: int | None,
 ) -> Any:
-    """Topic segments: `nlp.add_pipe("csd_segments", config={"n_segments": 4})`."""
-    from .components.sisters.cohesion import Cohesion
-    from .components.sisters.segments import SegmentsComponent
-    from .components.sisters.supply import Supply
+    from .components.segments import Segments
 
-    supply = Supply(nlp, name, encoder, precision, device, n_threads)
-    cohesion = Cohesion.for_method(method, nlp, ties, thesaurus, idf, rank)
-    return SegmentsComponent(supply, spans_key, n_segments, cohesion)
+    embeddings = _sister_embeddings(nlp, name, encoder, precision, device, n_threads)
+    cohesion = {"ties": ties, "thesaurus": thesaurus, "idf": idf, "rank": rank}
+    stop_words = nlp.Defaults.stop_words
+    return _joined(nlp, Segments(embeddings, method, spans_key, n_segments, stop_words, **cohesion))
 
 
 @Language.factory("csd_summary", default_config=SUMMARY, assigns=SETS_SPANS)
@@ -207,12 +184,10 @@ def make_summary(
     device: str | None,
     n_threads: int | None,
 ) -> Any:
-    """An extractive summary: `nlp.add_pipe("csd_summary", config={"ratio": 0.2})`."""
-    from .components.sisters.summary import SummaryComponent
-    from .components.sisters.supply import Supply
+    from .components.summary import Summary
 
-    supply = Supply(nlp, name, encoder, precision, device, n_threads)
-    return SummaryComponent(supply, spans_key, method, n_sentences, ratio)
+    embeddings = _sister_embeddings(nlp, name, encoder, precision, device, n_threads)
+    return _joined(nlp, Summary(embeddings, method, spans_key, n_sentences, ratio))
 
 
 @Language.factory(
@@ -232,27 +207,62 @@ def make_claims(
     device: str | None,
     n_threads: int | None,
 ) -> Any:
-    """Claims about a topic: `nlp.add_pipe("csd_claims", config={"topic": "nuclear power"})`."""
-    from .components.sisters.claim_query import ClaimQuery
-    from .components.sisters.claims import ClaimsComponent
-    from .components.sisters.supply import Supply
+    from .components.claims import Claims
 
-    supply = Supply(nlp, name, encoder, precision, device, n_threads)
-    query = ClaimQuery.for_method(method, nlp, aliases, lexicon)
-    return ClaimsComponent(supply, spans_key, topic, threshold, query)
+    embeddings = _sister_embeddings(nlp, name, encoder, precision, device, n_threads)
+    stop_words, query = nlp.Defaults.stop_words, {"aliases": aliases, "lexicon": lexicon}
+    component = Claims(embeddings, method, spans_key, topic, threshold, stop_words, **query)
+    return _joined(nlp, component, "span._.csd_claim_score")
 
 
 @Language.factory("csd_topics", default_config={"topic_model": None}, assigns=["doc._.csd_topics"])
 def make_topics(nlp: Language, name: str, topic_model: str | None) -> Any:
-    """Topical complexity: `nlp.add_pipe("csd_topics", config={"topic_model": "my_topics"})`."""
-    from .components.sisters.topics import TopicsComponent
+    from .components.topics import Topics
 
-    return TopicsComponent(nlp, name, topic_model)
+    return _joined(nlp, Topics(nlp.vocab, name, topic_model), "doc._.csd_topics")
+
+
+def _sister_embeddings(
+    nlp: Language,
+    name: str,
+    encoder: str | None,
+    precision: str | None,
+    device: str | None,
+    n_threads: int | None,
+) -> Any:
+    from .components.sisters import SisterEmbeddings
+
+    return SisterEmbeddings(
+        nlp.vocab, name, encoder=encoder, precision=precision, device=device, n_threads=n_threads
+    )
+
+
+def _joined(nlp: Language, component: Any, *attributes: str) -> Any:
+    """Check that the component overwrites no other's results, and share the pipeline's encoder."""
+    from .components.base import stages_of
+    from .components.encoders import share_encoder
+    from .components.sisters import Sister
+
+    name = component.name
+    for other in nlp.component_names:
+        for attribute in set(attributes).intersection(nlp.get_pipe_meta(other).assigns):
+            raise ValueError(
+                f"The component {other!r} already sets {attribute}, and {name!r} would overwrite "
+                f"it. Keep one of them: nlp.remove_pipe({other!r})"
+            )
+    for sister in stages_of(nlp, Sister):
+        if isinstance(component, Sister) and sister.spans_key == component.spans_key:
+            raise ValueError(
+                f"The component {sister.name!r} already sets doc.spans[{sister.spans_key!r}]. "
+                f"Give {name!r} another spans_key."
+            )
+    share_encoder(nlp, component)
+    return component
 
 
 @registry.readers("csd.Corpus.v1")
 def make_corpus_reader(path: Path | None) -> Callable[[Language], Iterator[Example]]:
-    from .components.corpus import read_analysed
+    from .components.organization import read_analysed
 
     if path is None:
         raise ValueError("The corpus has no path. Pass --paths.train FILE and --paths.dev FILE.")

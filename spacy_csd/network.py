@@ -32,11 +32,11 @@ class Network:
 
     @cached_property
     def _weights(self) -> list[torch.Tensor]:
-        return [torch.tensor(own) for own in (self.squeeze, self.first, self.context, self.last)]
+        return [torch.tensor(part) for part in (self.squeeze, self.first, self.context, self.last)]
 
     def __call__(self, rows: Rows) -> np.ndarray:
         inputs = (standardize(rows.features, self.mean, self.scale), rows.vectors)
-        features, vectors = (torch.tensor(own[None], dtype=torch.float32) for own in inputs)
+        features, vectors = (torch.tensor(part[None], dtype=torch.float32) for part in inputs)
         with torch.inference_mode():
             scores = forward(self._weights, features, vectors, torch.ones(features.shape[:2]))
         return scores.mean(dim=0)[0].double().numpy()

@@ -14,6 +14,8 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from .util import check_format
+
 DESCRIPTION = "model.json"
 ARRAYS = "arrays.safetensors"
 
@@ -37,8 +39,8 @@ class Store(Generic[Model]):
                 return {"array": path}
             if type(value) not in names:
                 return value
-            own = {f.name: getattr(value, f.name) for f in fields(value)}
-            described = {name: describe(part, f"{path}.{name}") for name, part in own.items()}
+            members = {f.name: getattr(value, f.name) for f in fields(value)}
+            described = {name: describe(part, f"{path}.{name}") for name, part in members.items()}
             return {"part": names[type(value)], **described}
 
         description = {"format": self.version, "model": describe(model, "model")}
@@ -54,7 +56,7 @@ class Store(Generic[Model]):
             if "array" in value:
                 return arrays[value["array"]]
             part = self.parts[value.pop("part")]
-            return part(**{name: build(own) for name, own in value.items()})
+            return part(**{name: build(member) for name, member in value.items()})
 
         try:
             description = json.loads((folder / DESCRIPTION).read_bytes())
@@ -75,11 +77,3 @@ def find_model(folder: Path, name: str) -> Path | None:
     """The folder itself if it is a model's, or the one model called `name` in a saved pipeline."""
     found = [*folder.glob(DESCRIPTION), *folder.glob(f"*/{name}/{DESCRIPTION}")]
     return found[0].parent if len(found) == 1 else None
-
-
-def check_format(found: Any, supported: int, what: str) -> None:
-    if found != supported:
-        raise ValueError(
-            f"{what} is stored in format {found!r}, and this release of spacy-csd reads format "
-            f"{supported}. Upgrade spacy-csd to the release that wrote it, or a later one."
-        )

@@ -3,7 +3,15 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ENCODER, ESSAY, pipeline, pipeline_of, write_table
+from helpers import (
+    ENCODER,
+    ESSAY,
+    graded_examples,
+    graded_stories,
+    pipeline,
+    pipeline_of,
+    write_table,
+)
 from hypothesis import settings
 from texts import themed_corpus
 
@@ -66,3 +74,23 @@ def close_figures():
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+@pytest.fixture(scope="session")
+def other_encoder(tmp_path_factory):
+    """The folder of an encoder that is quick, and not a default: MiniLM's first layer."""
+    from sentence_transformers import SentenceTransformer
+
+    folder = str(tmp_path_factory.mktemp("encoder"))
+    model = SentenceTransformer(ENCODER, device="cpu", config_kwargs={"num_hidden_layers": 1})
+    model.save(folder, create_model_card=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def other_scorer(other_encoder, tmp_path_factory):
+    """The folder of a pipeline that was trained with that encoder, on a scale of 10 to 40."""
+    nlp = pipeline(encoder=other_encoder, organization_model=None, sizes=[0.5], n_blocks=20)
+    nlp.initialize(lambda: graded_examples(nlp, [(t, 10 * s) for t, s in graded_stories(32)]))
+    nlp.to_disk(folder := tmp_path_factory.mktemp("scorer"))
+    return str(folder)

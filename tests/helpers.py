@@ -11,7 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import ot
+import pytest
 import spacy
+from spacy.training import Example
 
 ROOT = Path(__file__).parents[1]
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -151,7 +153,7 @@ def span_texts(doc, key):
 
 def sister_results(doc):
     """All that the sisters left on a Doc, for comparing two."""
-    groups = {key: [(s.start_char, s.end_char) for s in own] for key, own in doc.spans.items()}
+    groups = {key: [(s.start_char, s.end_char) for s in group] for key, group in doc.spans.items()}
     spans = [*doc._.csd_sents, *doc.spans.get("csd_claims", ())]
     numbers = [span._.csd_claim_score or 0 for span in spans]
     numbers += (doc._.csd_topics or {}).get("distribution") or []
@@ -162,3 +164,45 @@ def assert_same_sisters(doc, other):
     (groups, numbers), (other_groups, other_numbers) = sister_results(doc), sister_results(other)
     assert groups == other_groups
     np.testing.assert_allclose(numbers, other_numbers, 0, 1e-5)
+
+
+def graded_examples(nlp, stories):
+    """A story whose score is None gets no label."""
+    examples = [Example(nlp.make_doc(text), nlp.make_doc(text)) for text, _ in stories]
+    for example, (_, score) in zip(examples, stories):
+        if score is not None:
+            example.reference.cats["organization"] = score
+    return examples
+
+
+def everything_on(doc):
+    """All that any component leaves on a Doc, as one flat dict for `pytest.approx`."""
+
+    def flattened(path, value):
+        if isinstance(value, dict):
+            return [pair for key, part in value.items() for pair in flattened((*path, key), part)]
+        if isinstance(value, list | tuple):
+            return flattened(path, dict(enumerate(value)))
+        if isinstance(value, np.ndarray):
+            return [
+                ((*path, "shape"), str(value.shape)),
+                *flattened(path, value.ravel()[::7].tolist()),
+            ]
+        return [(path, value)]
+
+    spans = {key: [(s.start_char, s.text) for s in group] for key, group in doc.spans.items()}
+    return dict(flattened((), {**doc.user_data, "spans": spans}))
+
+
+def assert_same_docs(docs, expected):
+    for doc, other in zip(docs, expected, strict=True):
+        assert everything_on(doc) == pytest.approx(everything_on(other), abs=1e-5)
+
+
+def made_by(doc):
+    return doc._.csd_settings["embeddings"]
+
+
+def reloaded(nlp, folder, **options):
+    nlp.to_disk(folder)
+    return spacy.load(folder, **options)

@@ -28,7 +28,7 @@ SUBJECTS = {
         "Cooled lava and ash slowly build the cone of the volcano.",
     ],
 }
-SENTENCES = [sentence for own in SUBJECTS.values() for sentence in own]
+SENTENCES = [sentence for subject in SUBJECTS.values() for sentence in subject]
 THREE_SUBJECTS = " ".join(SENTENCES)
 CHINESE = (
     "熊猫生活在四川的竹林里。熊猫每天要吃很多竹子。竹林为熊猫提供食物。"

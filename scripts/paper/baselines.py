@@ -6,9 +6,8 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from spacy_csd.components.embeddings import EmbeddingsComponent
+from spacy_csd.components.encoders import pipeline_encoder
 from spacy_csd.components.pipelines import analyse, new_pipeline
-from spacy_csd.components.stages import find_stage
 from spacy_csd.embedding.encoder import SentenceEncoder
 
 from ..alterations import drawn_from, reworded
@@ -26,12 +25,12 @@ def baseline_curves(genre: str, docs: Sequence[Doc], axes: Sequence[Any]) -> Res
     name = docs[0]._.csd_settings["embeddings"]["encoder"]
     settings = {"encoder": name, "sizes": [SIZE]}
     pipelines = {m: new_pipeline(measure=m, n_blocks=n, **settings) for m, n in N_BLOCKS.items()}
-    encoder: Any = find_stage(pipelines["sentence"], EmbeddingsComponent).encoder
+    encoder: Any = pipeline_encoder(pipelines["sentence"]).backend
     rng = Random(0)
     sources = [[" ".join(span.text.split()) for span in doc._.csd_sents] for doc in docs]
-    seeds = [max(own[:5], key=len) for own in sources[:N_TEXTS]]
+    seeds = [max(sentences[:5], key=len) for sentences in sources[:N_TEXTS]]
     kinds = {
-        genre: [_opening(own) for own in sources[:N_TEXTS]],
+        genre: [_opening(sentences) for sentences in sources[:N_TEXTS]],
         "random": [drawn_from(sources, N_SENTENCES, rng) for _ in seeds],
         "similar": [_similar(seed, encoder, rng) for seed in seeds],
         "identical": [[seed] * N_SENTENCES for seed in seeds],
@@ -39,7 +38,9 @@ def baseline_curves(genre: str, docs: Sequence[Doc], axes: Sequence[Any]) -> Res
     rows = {}
     for (measure, nlp), panel in zip(pipelines.items(), axes):
         for kind, texts in kinds.items():
-            analysed = analyse(nlp, ["\n\n".join(own) for own in texts], f"{measure}, {kind}")
+            analysed = analyse(
+                nlp, ["\n\n".join(sentences) for sentences in texts], f"{measure}, {kind}"
+            )
             mean = on_axis(list(analysed)).mean(axis=0)
             rows[f"{measure}: {kind}"] = describe(mean)
             panel.plot(AXIS, mean, label=kind)

@@ -32,8 +32,8 @@ def embed_genres(genres: Path) -> None:
     GENRES.mkdir(parents=True, exist_ok=True)
     for earlier in GENRES.glob("*.spacy"):
         earlier.unlink()
-    for genre, own in texts.items():
-        docs = DocBin(docs=analyse(nlp, own, genre), store_user_data=True)
+    for genre, of_genre in texts.items():
+        docs = DocBin(docs=analyse(nlp, of_genre, genre), store_user_data=True)
         docs.to_disk(GENRES / f"{genre}.spacy")
 
 

@@ -22,13 +22,13 @@ MATCHED_SENTENCES = 15
 
 def csd2_table(table: Any) -> Result:
     """From the table of `profile`."""
-    own = table[table["curve"] == "csd2"]
+    csd2 = table[table["curve"] == "csd2"]
     rows = {
         f"{genre}, {statistic}": dict(zip(map(str, part["x"]), part[statistic]))
-        for genre, part in own.groupby("group", sort=False)
+        for genre, part in csd2.groupby("group", sort=False)
         for statistic in ("mean", "median")
     }
-    return Result(rows, {str(x): (str(x), ".2f") for x in own["x"].unique()})
+    return Result(rows, {str(x): (str(x), ".2f") for x in csd2["x"].unique()})
 
 
 def tell_genres(genres: Mapping[str, Sequence[Doc]]) -> Result:
@@ -65,7 +65,7 @@ def _accuracies(genres: Mapping[str, list[tuple[np.ndarray, np.ndarray]]]) -> di
     if len(usable) < 2:
         return {}
     labels = [genre for genre, texts in usable.items() for _ in texts]
-    texts = [text for own in usable.values() for text in own]
+    texts = [text for of_genre in usable.values() for text in of_genre]
     profiles = np.array([binned(csd2, N_BINS) for csd2, _ in texts])
     lengths = np.log([(len(words), words.sum()) for _, words in texts])
     features = {

@@ -36,7 +36,7 @@ def reproduce() -> None:
     with _figure("sizes", len(genres)) as axes:
         results["CSD-1 by size"] = curves_by_size(genres, axes)
     results["Why the beta curve fits: medians over texts"] = explain_the_fit(genres)
-    labelled = [(doc, genre) for genre, own in genres.items() for doc in own]
+    labelled = [(doc, genre) for genre, of_genre in genres.items() for doc in of_genre]
     table = profile(*zip(*labelled))
     plot_profile(table).savefig(FIGURES / "profiles.png", dpi=DPI)
     results["CSD-2 by genre"] = csd2_table(table)

@@ -31,8 +31,8 @@ def compare_samplers(docs: Sequence[Doc], axes: Sequence[Any]) -> Result:
 
     def curves(sampler: str, n_blocks: int | None) -> np.ndarray:
         settings = CurveSettings((SIZE,), n_blocks, sampler)
-        own = (compute_curves([text], settings)[0].csd1[SIZE] for text in texts)
-        return np.array([read_curve(curve, CSD1_AXIS) for curve in own])
+        computed = (compute_curves([text], settings)[0].csd1[SIZE] for text in texts)
+        return np.array([read_curve(curve, CSD1_AXIS) for curve in computed])
 
     exact = curves("uniform", None)
     ranges = np.ptp(exact, axis=1, keepdims=True) + 1e-12

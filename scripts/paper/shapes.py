@@ -63,9 +63,9 @@ def curves_by_size(genres: Mapping[str, Sequence[Doc]], axes: Sequence[Any]) -> 
         means = {size: on_axis(docs, size).mean(axis=0) for size in sorted(docs[0]._.csd1)}
         for size, mean in reversed(means.items()):
             panel.plot(AXIS, mean, label=size)
-        own = np.array([on_axis(docs, size) for size in means])
+        curves = np.array([on_axis(docs, size) for size in means])
         rows[genre] = {
-            "nested": (np.diff(own, axis=0) >= -1e-9).all(axis=(0, 2)).mean(),
+            "nested": (np.diff(curves, axis=0) >= -1e-9).all(axis=(0, 2)).mean(),
             "r2": min(describe(mean)["r2"] for mean in means.values()),
         }
         panel.set(title=genre, xlabel="blocks, best to worst")
@@ -83,8 +83,10 @@ def explain_the_fit(genres: Mapping[str, Sequence[Doc]]) -> Result:
     rows = {}
     for genre, docs in genres.items():
         texts = [doc for doc in docs if len(doc._.csd2) >= MIN_SENTENCES][:MAX_TEXTS]
-        if figures := [own for doc in texts if (own := _one_text(doc))]:
-            rows[genre] = {name: np.median([own[name] for own in figures]) for name in figures[0]}
+        if figures := [of_text for doc in texts if (of_text := _one_text(doc))]:
+            rows[genre] = {
+                name: np.median([of_text[name] for of_text in figures]) for name in figures[0]
+            }
     rows["a normal quantile function"] = describe(0.5 + 0.01 * NORMAL_QUANTILES)
     columns = {
         "additive": ("held-out R² of a sum over sentences", ".3f"),

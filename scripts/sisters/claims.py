@@ -13,21 +13,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, precision_recall_curve
 from spacy.language import Language
 from spacy.tokens import Doc
-from tqdm import tqdm
 
 from spacy_csd.claims.concept import WORD
 from spacy_csd.claims.english import CUES
 from spacy_csd.claims.features import Embed, Tones, Topic, beyond_topic, describe, embed_typical
 from spacy_csd.claims.model import STORE, ClaimModel
-from spacy_csd.components.embeddings import EmbeddingsComponent
-from spacy_csd.components.sisters.claim_query import induce_lexicon, sentence_words
-from spacy_csd.components.sisters.claims import ClaimsComponent
-from spacy_csd.components.sisters.supply import supply_sentences
-from spacy_csd.components.stages import find_stage
-from spacy_csd.components.texts import as_prose
-from spacy_csd.embedding.lexicon import whole_words
+from spacy_csd.components.base import find_stage
+from spacy_csd.components.claims import Claims, induce_lexicon, sentence_words
+from spacy_csd.components.encoders import pipeline_encoder
+from spacy_csd.components.sentences import as_prose, ensure_sentences
 from spacy_csd.evaluation.tables import figures_table
 from spacy_csd.text.prose import Prose
+from spacy_csd.util import progress
 
 from ..files import data_sets, publish, read_records
 from .data import REPORTING, TRAINING, doc_of, mean_interval, pipeline_with
@@ -81,10 +78,14 @@ class Labelled(NamedTuple):
 def fit_claims(
     examples: Sequence[Labelled], typical: np.ndarray, tones: Tones, fingerprint: str
 ) -> ClaimModel:
-    features = np.vstack([describe(own.text, own.topic, typical, tones) for own in examples])
-    vectors = np.vstack([beyond_topic(own.text, own.topic) for own in examples])
-    labels = np.concatenate([own.labels for own in examples])
-    shortlisted = np.concatenate([np.full(len(own.labels), own.is_shortlist) for own in examples])
+    features = np.vstack(
+        [describe(example.text, example.topic, typical, tones) for example in examples]
+    )
+    vectors = np.vstack([beyond_topic(example.text, example.topic) for example in examples])
+    labels = np.concatenate([example.labels for example in examples])
+    shortlisted = np.concatenate(
+        [np.full(len(example.labels), example.is_shortlist) for example in examples]
+    )
 
     def fit(inputs: np.ndarray) -> np.ndarray:
         scale = np.full(inputs.shape[1], VECTOR_SCALE)
@@ -107,14 +108,14 @@ def claim_lexicon(articles: Path, parser: str, output: Path) -> None:
     """Each article's first sentence is its title, which names its concept."""
     tagger = spacy.load(parser, exclude=["parser", "ner", "lemmatizer"])
     docs, concepts = [], []
-    for record in tqdm(read_records(articles, "sentences"), desc=articles.name):
+    for record in progress(read_records(articles, "sentences"), articles.name, "article"):
         title, *body = record["sentences"]
         words = WORD.findall(title.partition("(")[0])
         # The last word is what a person, and much else, is mostly called by.
         names = [" ".join(words), *words[-1:]]
-        supply_sentences(whole := doc_of(tagger, body)[0])
+        ensure_sentences(whole := doc_of(tagger, body)[0])
         found = zip(whole._.csd_sents, sentence_words(whole, names))
-        docs.append(doc_of(tagger, [span.text for span, own in found if own.mentions])[0])
+        docs.append(doc_of(tagger, [span.text for span, seen in found if seen.mentions])[0])
         concepts.append(names)
     lexicon = induce_lexicon(tagger.pipe(docs, batch_size=16), concepts)
     if not lexicon:
@@ -126,14 +127,14 @@ def claim_lexicon(articles: Path, parser: str, output: Path) -> None:
 
 def train_claims(folder: Path, output: Path) -> None:
     nlp, examples = pipeline_with("csd_embeddings"), []
-    encoder = find_stage(nlp, EmbeddingsComponent).encoder
+    encoder = pipeline_encoder(nlp).backend
     for file in data_sets(folder).values():
-        for topic, rows in tqdm(_by_topic(file)[TRAINING], desc=file.name):
+        for topic, rows in progress(_by_topic(file)[TRAINING], file.name, "topic"):
             doc, kept = _analysed(nlp, rows)
             labels = np.array([row["label"] for row in kept])
             [embedded] = Topic.embed_all([topic], encoder.embed)
             examples.append(Labelled(as_prose(doc), embedded, labels, "doc_id" not in rows[0]))
-    tones = fit_tones(whole_words(encoder.tokenizer), encoder.embed)
+    tones = fit_tones(encoder.vocabulary.whole_words(), encoder.embed)
     typical = embed_typical(encoder.embed)
     STORE.save(fit_claims(examples, typical, tones, encoder.fingerprint), output)
     print(f"Saved the model to {output}.")
@@ -145,20 +146,25 @@ def evaluate_claims(folder: Path) -> None:
     figures, tables = {}, {}
     for name, file in data_sets(folder).items():
         topics = _by_topic(file)[REPORTING]
-        doc, rows = _analysed(nlp, [row for _, own in topics for row in own])
+        doc, rows = _analysed(nlp, [row for _, of_topic in topics for row in of_topic])
         labels = np.array([row["label"] for row in rows])
         rankings, marks = defaultdict(list), defaultdict(list)
-        for topic, _ in tqdm(topics, desc=name):
-            doc._.csd_claim_topic, own = topic, np.array([row["topic"] == topic for row in rows])
-            claims = labels * own
+        for topic, _ in progress(topics, name, "topic"):
+            doc._.csd_claim_topic, on_topic = (
+                topic,
+                np.array([row["topic"] == topic for row in rows]),
+            )
+            claims = labels * on_topic
             for method, scores, threshold in _scores(nlp, query, doc):
                 if claims.any():  # Average precision is undefined without a claim.
                     pooled = ranking_figures(claims, scores)[0]
-                    rankings[method].append([*ranking_figures(labels[own], scores[own]), pooled])
+                    rankings[method].append(
+                        [*ranking_figures(labels[on_topic], scores[on_topic]), pooled]
+                    )
                 if threshold is not None:
-                    marked = own & (scores > threshold)
+                    marked = on_topic & (scores > threshold)
                     marks[method].append([claims[marked].sum(), marked.sum(), claims.sum()])
-        figures[name] = {m: _figures(np.array(own), marks[m]) for m, own in rankings.items()}
+        figures[name] = {m: _figures(np.array(ranks), marks[m]) for m, ranks in rankings.items()}
         heading = f"{name}: the {len(rankings['default'])} of {len(topics)} topics with a claim"
         tables[heading] = figures_table(figures[name], COLUMNS)
     publish("claims", figures, tables)
@@ -176,7 +182,7 @@ def ranking_figures(labels: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 def _by_topic(file: Path) -> list[tuple[str, Rows]]:
     rows = sorted(read_records(file, "topic", "sentence", "label"), key=lambda row: row["topic"])
-    return [(topic, list(own)) for topic, own in groupby(rows, lambda row: row["topic"])]
+    return [(topic, list(of_topic)) for topic, of_topic in groupby(rows, lambda row: row["topic"])]
 
 
 def _analysed(nlp: Language, rows: Rows) -> tuple[Doc, Rows]:
@@ -191,11 +197,10 @@ def _scores(
 ) -> Iterator[tuple[str, np.ndarray, float | None]]:
     """Each method's scores, and its threshold if it marks claims."""
 
-    def scored_by(own: Language) -> np.ndarray:
-        return np.array([span._.csd_claim_score for span in own(doc)._.csd_sents])
+    def scored_by(pipeline: Language) -> np.ndarray:
+        return np.array([span._.csd_claim_score for span in pipeline(doc)._.csd_sents])
 
-    component = find_stage(nlp, ClaimsComponent)
-    model, embed = component.slot.require(), component.supply.embedder().encoder.embed
+    model, embed = find_stage(nlp, Claims).ranker.require(), pipeline_encoder(nlp).backend.embed
     text, [topic] = as_prose(doc), Topic.embed_all([doc._.csd_claim_topic], embed)
     yield "default", scored_by(nlp), model.threshold
     general = model.probabilities(text, topic, embed_typical(embed), "")

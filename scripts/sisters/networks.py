@@ -35,7 +35,7 @@ def fit_network(
             _padded(lesson.targets for lesson in batch),
             _padded(np.full(len(lesson.targets), lesson.weight) for lesson in batch),
         )
-        for batch in batch_by_weight(by_length, lambda own: len(own.targets), ROWS_PER_BATCH)
+        for batch in batch_by_weight(by_length, lambda lesson: len(lesson.targets), ROWS_PER_BATCH)
     ]
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
@@ -56,11 +56,11 @@ def fit_network(
                 ((errors * importance).sum() / ROWS_PER_BATCH).backward()
                 optimizer.step()
                 schedule.step()
-    return Network(mean, scale, *(own.detach().numpy() for own in weights))
+    return Network(mean, scale, *(layer.detach().numpy() for layer in weights))
 
 
 def _padded(arrays: Iterable[np.ndarray]) -> torch.Tensor:
-    return pad_sequence([torch.tensor(own, dtype=torch.float32) for own in arrays], True)
+    return pad_sequence([torch.tensor(array, dtype=torch.float32) for array in arrays], True)
 
 
 def _initial(*shape: int) -> torch.Tensor:

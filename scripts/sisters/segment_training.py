@@ -37,13 +37,13 @@ def fit_segments(
     sectioned: Sequence[Sectioned], others: Sequence[Prose], fingerprint: str, seed: int = 0
 ) -> SegmentModel:
     """`others` need no sections; they lend the collages other genres."""
-    if len(sectioned) < 2 * FOLDS or not all(own.boundaries for own in sectioned):
+    if len(sectioned) < 2 * FOLDS or not all(each.boundaries for each in sectioned):
         raise ValueError(f"Training needs {2 * FOLDS} or more texts, each with a boundary.")
     rng = np.random.default_rng(seed)
     tuned, general = [], []
     for fold in range(FOLDS):
         # The network must meet the projection as it behaves on texts that did not shape it.
-        projection = _projection([own for i, own in enumerate(sectioned) if i % FOLDS != fold])
+        projection = _projection([each for i, each in enumerate(sectioned) if i % FOLDS != fold])
         for example, weight in _examples(sectioned[fold::FOLDS], others, rng):
             tuned.append(_lesson(example, partial(tuned_rows, projection=projection), weight))
             general.append(_lesson(example, general_rows, weight))
@@ -63,13 +63,15 @@ def _projection(sectioned: Sequence[Sectioned]) -> np.ndarray:
     """Discriminant analysis: steps between sections' means against steps between sentences."""
 
     def spread(sequences: list) -> np.ndarray:
-        steps = np.vstack([np.diff(own, axis=0) for own in sequences]).astype(np.float64)
+        steps = np.vstack([np.diff(sequence, axis=0) for sequence in sequences]).astype(np.float64)
         return steps.T @ steps / len(steps)
 
-    within = spread([own.text.vectors for own in sectioned])
+    within = spread([each.text.vectors for each in sectioned])
     within += 0.5 * within.diagonal().mean() * np.eye(len(within))
-    parts = (np.split(own.text.vectors, list(own.boundaries)) for own in sectioned)
-    ratios, directions = eigh(spread([[p.mean(axis=0) for p in own] for own in parts]), within)
+    parts = (np.split(each.text.vectors, list(each.boundaries)) for each in sectioned)
+    ratios, directions = eigh(
+        spread([[p.mean(axis=0) for p in sections] for sections in parts]), within
+    )
     return (directions * ratios.clip(0) ** 0.75)[:, -DIRECTIONS:].astype(np.float32)
 
 
@@ -77,11 +79,13 @@ def _examples(
     sectioned: Sequence[Sectioned], others: Sequence[Prose], rng: np.random.Generator
 ) -> Iterator[tuple[Sectioned, float]]:
     """Whole texts, excerpts as short as essays, and collages with abrupt changes."""
-    sections = [[(own.text, *ends) for ends in zip(own.edges, own.edges[1:])] for own in sectioned]
+    sections = [
+        [(each.text, *ends) for ends in zip(each.edges, each.edges[1:])] for each in sectioned
+    ]
     wholes = [[(text, 0, len(text))] for text in others]
-    for example, own in zip(sectioned, sections):
+    for example, parts in zip(sectioned, sections):
         yield example, min(2, 160 / len(example.text))
-        made_up = [_excerpt(own, rng) for _ in range(EXCERPTS)]
+        made_up = [_excerpt(parts, rng) for _ in range(EXCERPTS)]
         made_up += [_collage(sections, rng) for _ in range(SECTION_COLLAGES)]
         made_up += [_collage(wholes, rng) for _ in range(OTHER_COLLAGES if others else 0)]
         yield from ((_joined(passages), MADE_UP_WEIGHT) for passages in made_up if passages)
@@ -108,8 +112,8 @@ def _collage(texts: list[list[Passage]], rng: np.random.Generator) -> list[Passa
 
 def _joined(passages: list[Passage]) -> Sectioned:
     text = Prose(
-        [sentence for own, start, end in passages for sentence in own.sentences[start:end]],
-        np.vstack([own.vectors[start:end] for own, start, end in passages]),
-        np.concatenate([own.sentence_words[start:end] for own, start, end in passages]),
+        [sentence for source, start, end in passages for sentence in source.sentences[start:end]],
+        np.vstack([source.vectors[start:end] for source, start, end in passages]),
+        np.concatenate([source.sentence_words[start:end] for source, start, end in passages]),
     )
     return Sectioned(text, np.cumsum([end - start for _, start, end in passages])[:-1].tolist())

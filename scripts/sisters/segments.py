@@ -9,12 +9,10 @@ import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Doc
 
+from spacy_csd.components.base import find_stage
 from spacy_csd.components.pipelines import analyse
-from spacy_csd.components.sisters.cohesion import Cohesion
-from spacy_csd.components.sisters.segments import SegmentsComponent
-from spacy_csd.components.sisters.supply import supply_sentences
-from spacy_csd.components.stages import find_stage
-from spacy_csd.components.texts import as_prose
+from spacy_csd.components.segments import Cohesion, Segments
+from spacy_csd.components.sentences import as_prose, ensure_sentences
 from spacy_csd.evaluation.tables import figures_table
 from spacy_csd.segmentation.boundaries import choose_boundaries
 from spacy_csd.segmentation.cohesion import coordinates, lateral_weights, shift_probabilities
@@ -43,15 +41,15 @@ def train_segments(sectioned: Path, genres: Path, output: Path) -> None:
     openings = []
     for file in data_sets(genres).values():
         for record in read_records(file, "text")[TRAINING]:
-            supply_sentences(doc := nlp.make_doc(record["text"]))
+            ensure_sentences(doc := nlp.make_doc(record["text"]))
             openings.append([span.text for span in doc._.csd_sents[:SENTENCES_PER_OTHER_TEXT]])
     docs, starts = zip(*(doc_of(nlp, record["sentences"]) for record in records))
     examples = []
-    for doc, own, record in zip(analyse(nlp, docs, sectioned.name), starts, records):
+    for doc, firsts, record in zip(analyse(nlp, docs, sectioned.name), starts, records):
         analysed = [span.start for span in doc._.csd_sents]
-        boundaries = set(np.searchsorted(analysed, own[record["boundaries"]]).tolist())
+        boundaries = set(np.searchsorted(analysed, firsts[record["boundaries"]]).tolist())
         examples.append(Sectioned(as_prose(doc), sorted(boundaries - {0, len(analysed)})))
-    others = analyse(nlp, [doc_of(nlp, own)[0] for own in openings if own], genres.name)
+    others = analyse(nlp, [doc_of(nlp, opening)[0] for opening in openings if opening], genres.name)
     STORE.save(fit_segments(examples, list(map(as_prose, others)), fingerprint_of(docs[0])), output)
     print(f"Saved the model to {output}.")
 
@@ -59,22 +57,22 @@ def train_segments(sectioned: Path, genres: Path, output: Path) -> None:
 def evaluate_segments(folder: Path, wordnet: Path) -> None:
     import_extra("nltk", "evaluation")
     nlp = pipeline_with("csd_segments")
-    model = find_stage(nlp, SegmentsComponent).slot.require()
-    cohesion = Cohesion(nlp, None, str(wordnet), None, None)
+    model = find_stage(nlp, Segments).segmenter.require()
+    cohesion = Cohesion("en", STOP_WORDS, thesaurus=str(wordnet))
     figures = {}
     for name, file in data_sets(folder).items():
         records = read_records(file, "sentences", "boundaries")[REPORTING]
         docs, starts = zip(*(doc_of(nlp, record["sentences"]) for record in records))
         scores = defaultdict(list)
-        for doc, own, record in zip(analyse(nlp, docs, name), starts, records):
+        for doc, firsts, record in zip(analyse(nlp, docs, name), starts, records):
             truth = record["boundaries"]
             # A sentence without words has no place among those analysed.
-            places = np.searchsorted(own, [span.start for span in doc._.csd_sents])
+            places = np.searchsorted(firsts, [span.start for span in doc._.csd_sents])
             found = {method: places[b] for method, b in _ours(doc, len(truth) + 1, model, cohesion)}
             found["TextTiling (NLTK)"] = np.array(_text_tiling(record["sentences"]), dtype=int)
             found["no boundaries"] = np.empty(0, dtype=int)
             for method, boundaries in found.items():
-                scores[method].append(segmentation_errors(truth, boundaries.tolist(), len(own)))
+                scores[method].append(segmentation_errors(truth, boundaries.tolist(), len(firsts)))
         figures[name] = {method: _summary(np.array(rows)) for method, rows in scores.items()}
     tables = {name: figures_table(rows, COLUMNS) for name, rows in figures.items()}
     publish("segments", figures, tables)
@@ -83,7 +81,7 @@ def evaluate_segments(folder: Path, wordnet: Path) -> None:
 def segmentation_errors(truth: Sequence[int], found: Sequence[int], n: int) -> list[float]:
     """Pk and WindowDiff, with a window of half the true mean length, and counts of boundaries."""
     metrics = import_extra("nltk.metrics.segmentation", "evaluation")
-    gaps = ["".join("01"[i in own] for i in range(1, n)) for own in (set(truth), set(found))]
+    gaps = ["".join("01"[i in cuts] for i in range(1, n)) for cuts in (set(truth), set(found))]
     width = max(1, round(n / (len(truth) + 1) / 2))
     exact = len(set(truth) & set(found))
     return [

@@ -13,10 +13,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from torch.nn.functional import mse_loss
 
+from spacy_csd.components.base import find_stage
 from spacy_csd.components.pipelines import analyse
-from spacy_csd.components.sisters.summary import USUAL_SENTENCES, SummaryComponent
-from spacy_csd.components.stages import find_stage
-from spacy_csd.components.texts import as_prose
+from spacy_csd.components.sentences import as_prose
+from spacy_csd.components.summary import USUAL_SENTENCES, Summary
 from spacy_csd.evaluation.tables import figures_table
 from spacy_csd.summary.features import general_rows, tuned_rows
 from spacy_csd.summary.model import STORE, SummaryModel
@@ -68,7 +68,7 @@ def train_summary(folder: Path, output: Path) -> None:
         records = read_records(file, "text", "summary")[TRAINING]
         for doc, record in zip(analyse(nlp, [r["text"] for r in records], name), records):
             if len(text := as_prose(doc)):
-                scores = [scorer.score(record["summary"], own)["rouge1"] for own in text.sentences]
+                scores = [scorer.score(record["summary"], one)["rouge1"] for one in text.sentences]
                 precision, _, f1 = np.array(scores).T
                 examples.append(Summarized(text, f1, precision))
     STORE.save(fit_summaries(examples, fingerprint_of(doc)), output)
@@ -92,8 +92,8 @@ def evaluate_summaries(folder: Path, parser: str) -> None:
         for doc, record in zip(analyse(nlp, texts, name), records):
             for method, spans in _summaries(nlp, doc, peer):
                 summary = " ".join(span.text for span in sorted(spans, key=lambda s: s.start))
-                own = scorer.score(record["summary"], summary)
-                shares = [*(own[rouge].fmeasure for rouge in ROUGES), own["rouge1"].recall]
+                result = scorer.score(record["summary"], summary)
+                shares = [*(result[rouge].fmeasure for rouge in ROUGES), result["rouge1"].recall]
                 scores[method].append([*(100 * share for share in shares), len(summary.split())])
         baseline = np.array(scores[BASELINE])[:, 0]
         figures[name] = {m: _figures(np.array(rows), baseline) for m, rows in scores.items()}
@@ -103,15 +103,17 @@ def evaluate_summaries(folder: Path, parser: str) -> None:
 
 def _scorer(rouges: Sequence[str]) -> Any:
     """Google's, with Porter's stemmer, which is slow enough to be worth a cache."""
-    own = import_extra("rouge_score.tokenizers", "evaluation").DefaultTokenizer(use_stemmer=True)
-    word = cache(own.tokenize)
+    stemmer = import_extra("rouge_score.tokenizers", "evaluation").DefaultTokenizer(
+        use_stemmer=True
+    )
+    word = cache(stemmer.tokenize)
     tokenizer = SimpleNamespace(tokenize=lambda text: [t for w in text.split() for t in word(w)])
     module = import_extra("rouge_score.rouge_scorer", "evaluation")
     return module.RougeScorer(list(rouges), tokenizer=tokenizer)
 
 
 def _summaries(nlp: Language, doc: Doc, peer: Language) -> Iterator[tuple[str, list[Span]]]:
-    sentences, model = doc._.csd_sents, find_stage(nlp, SummaryComponent).slot.require()
+    sentences, model = doc._.csd_sents, find_stage(nlp, Summary).ranker.require()
     yield "default", list(doc.spans["default"])
     general = model.choose(as_prose(doc), "", USUAL_SENTENCES)
     yield "default, as for other encoders", [sentences[index] for index in general]

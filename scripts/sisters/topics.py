@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 from scipy import stats
-from tqdm import tqdm
 
 from spacy_csd.components.pipelines import blank_pipeline
-from spacy_csd.components.sisters.topics import topic_fitter
-from spacy_csd.components.texts import as_term_text
+from spacy_csd.components.topics import as_term_text, topic_fitter
 from spacy_csd.evaluation.tables import markdown_table
 from spacy_csd.topics.settings import TopicSettings
+from spacy_csd.util import progress
 
 from ..files import data_sets, publish, read_records
 from .data import REPORTING
@@ -45,16 +44,20 @@ def complexity(folder: Path) -> None:
         terms = [[term for sentence in text.terms for term in sentence] for text in texts]
         levels = np.array([records[row]["level"] for row in rows], dtype=float)
         lengths = np.array([text.sentence_words.sum() for text in texts])
-        own: dict[str, Any] = {}
+        by_method: dict[str, Any] = {}
         for method in METHODS:
             settings = (TopicSettings(method=method, units="paragraphs", seed=s) for s in SEEDS)
-            models = map(fitter.fit, tqdm(settings, desc=f"{name}, {method}", total=len(SEEDS)))
+            models = map(
+                fitter.fit, progress(settings, f"{name}, {method}", "model", total=len(SEEDS))
+            )
             runs = [[model.measure(text) for text in terms] for model in models]
-            own[method] = {measure: _over_seeds(runs, measure, levels, lengths) for measure in ROWS}
+            by_method[method] = {
+                measure: _over_seeds(runs, measure, levels, lengths) for measure in ROWS
+            }
         of_length = rank_correlation(lengths, levels)
-        figures[name] = {"n": len(rows), "length": of_length, **own}
+        figures[name] = {"n": len(rows), "length": of_length, **by_method}
         heading = f"{name}: {len(rows)} texts, length against level {_cell(*of_length)}"
-        tables[heading] = _table(own)
+        tables[heading] = _table(by_method)
     publish("complexity", figures, tables)
 
 
@@ -91,7 +94,7 @@ def _over_seeds(
     for form, control in (("plain", None), ("length controlled", lengths)):
         results = sorted(rank_correlation(values, levels, control) for values in columns)
         rho, p = results[len(results) // 2]
-        figures[form] = {"rho": rho, "p": p, "seeds": [own for own, _ in results]}
+        figures[form] = {"rho": rho, "p": p, "seeds": [value for value, _ in results]}
     return figures
 
 
@@ -100,7 +103,7 @@ def _table(figures: dict[str, Any]) -> str:
     header = [METHODS[m] + ("" if form == "plain" else f", {form}") for m, form in columns]
     rows = [
         [f"`{measure}`", place]
-        + [_cell(own["rho"], own["p"]) for own in (figures[m][measure][f] for m, f in columns)]
+        + [_cell(cell["rho"], cell["p"]) for cell in (figures[m][measure][f] for m, f in columns)]
         for measure, place in ROWS.items()
     ]
     return markdown_table(["measure", "paper", *header], rows)

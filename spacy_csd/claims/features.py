@@ -44,7 +44,7 @@ class Tones:
         values = self.leanings[rows].astype(np.float64) * (rows >= 0)[:, None]
         lengths = np.array([len(words) for words in sentences])
         starts = lengths.cumsum() - lengths
-        highest, total = (own.reduceat(values, starts) for own in (np.maximum, np.add))
+        highest, total = (reduction.reduceat(values, starts) for reduction in (np.maximum, np.add))
         return np.column_stack([highest, total / lengths[:, None], highest[:, :2].max(axis=1)])
 
 
@@ -58,8 +58,8 @@ class Topic:
     def embed_all(cls, topics: Sequence[str], embed: Embed) -> list[Self]:
         concepts = [" ".join(concept_phrases(topic)) for topic in topics]
         wholes, parts = np.split(embed([*topics, *concepts]), 2)
-        stems = (frozenset(word[:STEM_LENGTH] for word in own.split()) for own in concepts)
-        return [cls(*own) for own in zip(wholes, parts, stems)]
+        stems = (frozenset(word[:STEM_LENGTH] for word in concept.split()) for concept in concepts)
+        return [cls(*fields) for fields in zip(wholes, parts, stems)]
 
     def as_subject_of(self, text: Prose) -> Self:
         """A keyword or two say less about a text's subject than its own vectors do."""
@@ -75,13 +75,15 @@ def describe(text: Prose, topic: Topic, typical: np.ndarray, tones: Tones) -> np
     """Sentences x features. For a given topic, a row depends on its own sentence alone."""
     cosines = product(np.vstack([topic.whole, topic.concept, typical]), text.vectors.T)
     (similarity, to_concept), claims, reports = np.split(cosines, [2, 2 + len(TYPICAL_CLAIMS)])
-    wording = np.array([_wording(*own, topic.stems) for own in zip(text.sentences, text.tokens)])
+    wording = np.array(
+        [_wording(*sentence, topic.stems) for sentence in zip(text.sentences, text.tokens)]
+    )
     length = wording[:, 0] - USUAL_LOG_LENGTH
     columns = [
         similarity,
         to_concept,
         *(np.minimum(similarity, knot) for knot in SIMILARITY_KNOTS),
-        *(summary(own, axis=0) for own in (claims, reports) for summary in (np.max, np.mean)),
+        *(summary(group, axis=0) for group in (claims, reports) for summary in (np.max, np.mean)),
         (similarity - USUAL_SIMILARITY) * (claims.max(axis=0) - USUAL_LIKENESS),
         (similarity - USUAL_SIMILARITY) * length,
         length**2,

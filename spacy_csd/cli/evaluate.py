@@ -1,30 +1,35 @@
 """Compare a trained pipeline's scores with the scores in a table."""
 
-import argparse
-from pathlib import Path
+from typing import Annotated
 
-from .running import add_graded_table
+import typer
+
+from . import options
 
 MAX_CONFUSION_LEVELS = 15
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("pipeline", metavar="DIR", help="a pipeline's folder or package name")
-    add_graded_table(parser)
-
-
-def run(pipeline: str, data: Path, text_column: str | None, score_column: str) -> None:
+def run(
+    pipeline: Annotated[
+        str, typer.Argument(metavar="DIR", help="A pipeline's folder or package name.")
+    ],
+    data: options.GradedTable,
+    text_column: options.TextColumn = None,
+    score_column: options.ScoreColumn = "score",
+    lang: options.Lang = None,
+    quiet: options.Quiet = False,
+) -> None:
     import numpy as np
-    import spacy
 
     from ..components.pipelines import predict
     from ..corpus.inputs import read_graded
     from ..evaluation.metrics import correlation
     from ..evaluation.predictions import Predictions, summarize
     from ..evaluation.tables import confusion_table, summary_tables
+    from .pipeline import load_saved
 
     texts, labels = read_graded(data, text_column, score_column)
-    predictions, n_words, model = predict(spacy.load(pipeline), texts, "Scoring")
+    predictions, n_words, model = predict(load_saved(pipeline, lang), texts, "Scoring")
     commonest = np.full(len(labels), model.scale.commonest)
     systems = {"pipeline": predictions, "commonest label": Predictions.plain(commonest, commonest)}
     summaries = {name: summarize(each, labels, n_words) for name, each in systems.items()}

@@ -1,29 +1,71 @@
-"""Where `analyze` sends its rows: the terminal, or a file by way of a journal."""
+"""Where results go: the terminal, or files and folders, which are never replaced unasked."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
 from heapq import nlargest
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
-from ..corpus.inputs import Entry
+from ..corpus.inputs import Entry, Inputs
 from ..corpus.journal import Journal, Result
 from ..corpus.writing import WRITERS, replacing
 from ..features.rows import SUMMARY_TYPES, column_type
 from ..util import import_extra
-from .running import printable
+from .terminal import printable, warn
 
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 ID_WIDTHS = (8, 48)
 MAX_ERRORS_SHOWN = 10
 CLAIMS_OF_TEXT, CLAIMS_OF_CORPUS = 3, 20
 
 
+def prepare_output(output: Path, inputs: Inputs, overwrite: bool) -> None:
+    inputs.refuse_as_output(output)
+    if output.is_dir():
+        raise ValueError(f"{output} is a folder. Name a file.")
+    if output.exists() and not overwrite:
+        raise ValueError(f"{output} already exists. Choose another name, or pass --overwrite.")
+    output.parent.mkdir(parents=True, exist_ok=True)
+
+
+def prepare_table_and_plot(
+    table: Path | None, plot: Path | None, sources: Collection[Inputs], overwrite: bool
+) -> None:
+    for path, suffixes in ((table, tuple(WRITERS)), (plot, PLOT_SUFFIXES)):
+        if path is not None:
+            if path.suffix.lower() not in suffixes:
+                raise ValueError(f"Cannot write {path}. End it in {' or '.join(suffixes)}.")
+            for source in sources:
+                prepare_output(path, source, overwrite)
+    if plot is not None:
+        import_extra("matplotlib", "plots").use("agg")
+
+
+@contextmanager
+def new_folder(output: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `output` only once it is complete."""
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise ValueError(f"{output} already exists. Choose a new folder, or remove that one.")
+    output = output.resolve()
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=output.parent, prefix=f".{output.name}-") as scratch:
+        yield (filled := Path(scratch) / "new")
+        if output.exists():
+            for entry in filled.iterdir():
+                entry.rename(output / entry.name)
+        else:
+            filled.rename(output)
+
+
 class Terminal:
+    """Prints the rows of `analyze`."""
+
     keeps_docs = False
     n_resumed = 0
 
@@ -109,7 +151,7 @@ class OutputFile(Journal):
             n_documents += 1
             n_failed += row["error"] is not None
             if row["error"] is not None and n_failed <= MAX_ERRORS_SHOWN:
-                print(printable(f"{row['id']}: {row['error']}"), file=sys.stderr)
+                warn(f"{row['id']}: {row['error']}")
         with replacing(self.output) as scratch:
             if self.keeps_docs:
                 docs = (Doc(Vocab()).from_bytes(doc) for _, _, doc in self if doc)

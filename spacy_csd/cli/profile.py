@@ -1,61 +1,57 @@
 """Show the mean and median curves of a corpus, or of each group in it."""
 
-import argparse
-import sys
 from collections.abc import Iterator
 from itertools import tee
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from .running import add_inputs, fail_if_any, open_inputs, prepare_table_and_plot, printable
+import typer
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_inputs(parser, with_ids=False)
-    grouping = parser.add_mutually_exclusive_group()
-    grouping.add_argument("--group-column", metavar="C", help="a table's column of groups")
-    grouping.add_argument("--by-input", action="store_true", help="each INPUT is a group")
-    parser.add_argument(
-        "--output", type=Path, metavar="FILE", help=".csv, .tsv, .jsonl or .parquet"
-    )
-    parser.add_argument("--plot", type=Path, metavar="FILE", help=".png, .svg or .pdf")
+from ..util import progress
+from . import options
+from .options import open_inputs, option
+from .terminal import fail_if_any, printable, warn
 
 
 def run(
-    inputs: list[Path],
-    text_column: str | None,
-    model: str | None,
-    overwrite: bool,
-    group_column: str | None,
-    by_input: bool,
-    output: Path | None,
-    plot: Path | None,
+    inputs: options.Paths = None,
+    text_column: options.TextColumn = None,
+    group_column: Annotated[str | None, option("C", "A table's column of groups.")] = None,
+    by_input: Annotated[bool, typer.Option("--by-input", help="Each INPUT is a group.")] = False,
+    output: Annotated[Path | None, option("FILE", ".csv, .tsv, .jsonl or .parquet.")] = None,
+    plot: Annotated[Path | None, option("FILE", ".png, .svg or .pdf.")] = None,
+    overwrite: options.Overwrite = False,
+    model: options.Model = None,
+    lang: options.Lang = None,
+    quiet: options.Quiet = False,
 ) -> None:
-    from tqdm import tqdm
+    if by_input and group_column is not None:
+        raise typer.BadParameter("Use --by-input or --group-column, not both.")
 
+    from ..components.embeddings import script_notes
     from ..corpus.writing import WRITERS, replacing
     from ..features.profiles import profile
     from ..report.plots import plot_profile
-    from .analysing import analyse_entries, batches
-    from .loading import PipelineChoice, load_pipeline
+    from .outputs import prepare_table_and_plot
+    from .pipeline import PipelineChoice, analyse_entries, batches, load_pipeline
 
     parts = {str(path): [path] for path in inputs} if by_input and inputs else {"all": inputs}
     sources = {
-        name: open_inputs(own, text_column, None, group_column) for name, own in parts.items()
+        name: open_inputs(paths, text_column, None, group_column) for name, paths in parts.items()
     }
     prepare_table_and_plot(output, plot, sources.values(), overwrite)
-    nlp = load_pipeline(PipelineChoice.of(model))
+    nlp = load_pipeline(PipelineChoice(model, lang).resolved())
     failed: list[bool] = []
 
     def analysed() -> Iterator[tuple[Any, str]]:
         for name, source in sources.items():
-            for batch in batches(
-                tqdm(source, desc=printable(name), total=source.count, unit="doc")
-            ):
+            for batch in batches(progress(source, printable(name), "doc", total=source.count)):
                 for entry, (doc, error) in zip(batch, analyse_entries(nlp, batch)):
                     failed.append(error is not None)
                     if error is not None:
-                        tqdm.write(printable(f"{entry.id}: {error}"), file=sys.stderr)
+                        warn(f"{entry.id}: {error}")
+                    for note in script_notes(doc):
+                        warn(f"{entry.id} is left out. {note['message']}")
                     yield doc, (entry.group or "(none)") if group_column else name
 
     docs, groups = tee(analysed())
@@ -82,9 +78,9 @@ def _summary(table: Any) -> str:
     size = shown_size(table)
     shown = table[table["x"].isin(positions) & (table["size"].fillna(size) == size)]
     rows = [
-        [printable(group), str(own["n"].iloc[0]), f"{statistic} {curve}"]
-        + [f"{value:.3f}" for value in own[statistic]]
-        for (group, curve), own in shown.groupby(["group", "curve"], sort=False)
+        [printable(group), str(points["n"].iloc[0]), f"{statistic} {curve}"]
+        + [f"{value:.3f}" for value in points[statistic]]
+        for (group, curve), points in shown.groupby(["group", "curve"], sort=False)
         for statistic in ("mean", "median")
     ]
     header = ["group", "texts", f"size {size}; x =", *map(str, positions)]

@@ -1,39 +1,37 @@
 """Write one self-contained page that shows how each document is organized."""
 
-import argparse
 import os
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from .additions import Additions, add_additions
-from .running import add_inputs, fail_if_any, open_inputs, prepare_output
+from ..util import progress
+from . import options
+from .options import open_inputs, option
+from .terminal import fail_if_any, tell
 
 MAX_DOCUMENTS = 1000
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_inputs(parser)
-    add_additions(parser)
-    parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="page.html")
-
-
 def run(
-    inputs: list[Path],
-    text_column: str | None,
-    id_column: str | None,
-    model: str | None,
-    overwrite: bool,
-    output: Path,
-    **additions: Any,
+    output: Annotated[Path, option("FILE", "The page, such as page.html.")],
+    inputs: options.Paths = None,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    overwrite: options.Overwrite = False,
+    model: options.Model = None,
+    lang: options.Lang = None,
+    sisters: options.Sisters = None,
+    summary_sentences: options.SummarySentences = None,
+    topic: options.Topic = None,
+    topic_model: options.TopicModel = None,
+    quiet: options.Quiet = False,
 ) -> None:
-    from tqdm import tqdm
-
     from ..corpus.writing import replacing
     from ..report.page import render_page
     from ..report.view import View, view_of
-    from .analysing import analyse_entries, batches
-    from .loading import PipelineChoice, load_pipeline
+    from .outputs import prepare_output
+    from .pipeline import PipelineChoice, analyse_entries, batches, load_pipeline
 
     sources = open_inputs(inputs, text_column, id_column)
     if output.suffix.lower() not in (".html", ".htm"):
@@ -44,7 +42,8 @@ def run(
         raise ValueError(
             f"A page shows 1 to {MAX_DOCUMENTS:,} documents. For more, use `spacy-csd analyze`."
         )
-    nlp = load_pipeline(PipelineChoice.of(model, Additions(**additions)))
+    asked = (tuple(sisters or ()), summary_sentences, topic, topic_model)
+    nlp = load_pipeline(PipelineChoice(model, lang, *asked).resolved())
     # A page that is handed on should not show where the files were kept.
     shared = (
         folder
@@ -56,9 +55,9 @@ def run(
     analysed = (result for batch in batches(entries) for result in analyse_entries(nlp, batch))
     views = [
         View(title, error) if error else view_of(doc, title)
-        for title, (doc, error) in zip(tqdm(titles, desc="Analysing", unit="doc"), analysed)
+        for title, (doc, error) in zip(progress(titles, "Analysing", "doc"), analysed)
     ]
     with replacing(output) as scratch:
         scratch.write_text(render_page(views), encoding="utf-8")
-    print(f"Wrote {output}.")
+    tell(f"Wrote {output}.")
     fail_if_any(sum(view.error is not None for view in views), len(views))

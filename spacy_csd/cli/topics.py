@@ -1,12 +1,16 @@
 """Fit a topic model on a corpus, and save it as a spaCy pipeline."""
 
-import argparse
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from ..topics.settings import METHODS, REGULARIZERS, UNITS, candidate_settings
-from .running import add_sources, new_folder, open_inputs, prepare_table_and_plot, printable
+from ..util import progress
+from . import options
+from .options import open_inputs, option
+from .terminal import printable, tell
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -20,86 +24,71 @@ SWEEP_COLUMNS = {
     "npmi": ("NPMI", ".3f"),
     "coherence": ("embedding distance", ".3f"),
 }
+USUAL_PASSES = ", ".join(f"{name} {count}" for name, count in METHODS.items())
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_sources(parser, with_ids=True)
-    add = parser.add_argument
-    add("--output", type=Path, required=True, metavar="DIR", help="a new or empty folder")
-    add("--lang", default="en", help="spaCy's language code (default: en)")
-    add(
-        "--n-topics",
-        type=_counts,
-        default=[20],
-        metavar="N",
-        help="a number (default: 20), or several to keep the best by NPMI: 10,20,40 or 5:50:5",
-    )
-    add(
-        "--method",
-        type=lambda text: text.lower().split(","),
-        default=["lda"],
-        metavar="M",
-        help="lda (default), online or artm, or several with commas",
-    )
-    add(
-        "--units",
-        choices=UNITS,
-        default="segments",
-        help="what the model takes as a document (default: segments of up to 1,000 words)",
-    )
-    add("--reference", type=Path, metavar="INPUT", help="a corpus for frequencies and NPMI")
-    add("--reference-column", metavar="C", help="its column of texts (default: the obvious one)")
-    passes = ", ".join(f"{name} {count}" for name, count in METHODS.items())
-    add("--iterations", type=int, metavar="N", help=f"(default: {passes})")
-    for name, usual in REGULARIZERS.items():
-        add(f"--{name}", type=float, metavar="X", help=f"for artm, 0 to 1 (default: {usual})")
-    add("--seed", type=int, default=0, help="(default: 0)")
-    add("--encoder", help="the sentence-transformers model that embeds the top words")
-    add("--table", type=Path, metavar="FILE", help="each topic's words, quality and top texts")
-    add("--plot", type=Path, metavar="FILE", help="quality against the number of topics")
-    add("--overwrite", action="store_true", help="replace an existing table or plot")
+def _regularizer(name: str) -> Any:
+    return option("X", f"For artm, 0 to 1.  [default: {REGULARIZERS[name]}]")
 
 
 def run(
-    inputs: list[Path],
-    text_column: str | None,
-    id_column: str | None,
-    output: Path,
-    lang: str,
-    n_topics: list[int],
-    method: list[str],
-    reference: Path | None,
-    reference_column: str | None,
-    encoder: str | None,
-    table: Path | None,
-    plot: Path | None,
-    overwrite: bool,
-    **settings: Any,
+    output: options.NewFolder,
+    inputs: options.Paths = None,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    lang: options.Lang = None,
+    n_topics: Annotated[
+        str, option("N", "A number, or several to keep the best by NPMI: 10,20,40 or 5:50:5.")
+    ] = "20",
+    method: Annotated[str, option("M", "lda, online or artm, or several with commas.")] = "lda",
+    units: Annotated[
+        str, option("U", f"What the model takes as a document: {', '.join(UNITS)}.")
+    ] = "segments",
+    reference: Annotated[Path | None, option("INPUT", "A corpus for frequencies and NPMI.")] = None,
+    reference_column: options.TextColumn = None,
+    iterations: Annotated[int | None, option("N", f"[default: {USUAL_PASSES}]")] = None,
+    sparsing: Annotated[float | None, _regularizer("sparsing")] = None,
+    decorrelation: Annotated[float | None, _regularizer("decorrelation")] = None,
+    selection: Annotated[float | None, _regularizer("selection")] = None,
+    seed: Annotated[int, option("N", "Of the random start.")] = 0,
+    encoder: Annotated[
+        str | None, option("NAME", "The sentence-transformers model that embeds the top words.")
+    ] = None,
+    table: Annotated[
+        Path | None, option("FILE", "Each topic's words, quality and top texts.")
+    ] = None,
+    plot: Annotated[Path | None, option("FILE", "Quality against the number of topics.")] = None,
+    overwrite: options.Overwrite = False,
+    quiet: options.Quiet = False,
 ) -> None:
     import pandas
 
+    from ..components.base import find_stage
     from ..components.pipelines import blank_pipeline
-    from ..components.sisters.topics import TopicsComponent, topic_fitter
-    from ..components.stages import find_stage
+    from ..components.topics import Topics, topic_fitter
     from ..corpus.writing import WRITERS, replacing
     from ..report.plots import plot_sweep
     from ..topics.fitting import LISTING_COLUMNS, list_topics
+    from .outputs import new_folder, prepare_table_and_plot
 
-    candidates = candidate_settings(method, n_topics, **settings)
+    settings = {"units": units, "iterations": iterations, "seed": seed}
+    strengths = {"sparsing": sparsing, "decorrelation": decorrelation, "selection": selection}
+    methods = method.lower().split(",")
+    candidates = candidate_settings(methods, _counts(n_topics), **settings, **strengths)
     sources = open_inputs(inputs, text_column, id_column)
     others = None if reference is None else open_inputs([reference], reference_column, None)
     prepare_table_and_plot(table, plot, list(filter(None, (sources, others))), overwrite)
-    reader = blank_pipeline(lang)
+    reader = blank_pipeline(lang or "en")
     with new_folder(output) as scratch:
         ids: list[str] = []
         docs = _read(reader, sources, ids)
         other_docs = None if others is None else _read(reader, others, [])
-        fitter = topic_fitter(reader, docs, settings["units"], other_docs, encoder)
+        fitter = topic_fitter(reader, docs, units, other_docs, encoder)
         model, sweep = fitter.sweep(candidates)
         # Not `reader`, whose vocabulary now has every name in the corpus.
-        nlp = blank_pipeline(lang)
+        nlp = blank_pipeline(lang or "en")
         nlp.add_pipe("csd_topics")
-        find_stage(nlp, TopicsComponent).slot.set(model)
+        find_stage(nlp, Topics).fitted.set(model)
         nlp.to_disk(scratch)
     listing = list_topics(model, fitter.counts, ids)
     if table is not None:
@@ -110,7 +99,7 @@ def run(
             plot_sweep(pandas.DataFrame(sweep)).savefig(file, format=plot.suffix[1:].lower())
     _print(listing, sweep)
     chosen = f"{model.settings.method} with {len(listing)} topics"
-    print(f"Saved {chosen}: spacy.load({str(output.resolve())!r})")
+    tell(f"Saved {chosen}: spacy.load({str(output.resolve())!r})")
 
 
 def _print(listing: list[dict[str, Any]], sweep: list[dict[str, Any]]) -> None:
@@ -126,9 +115,7 @@ def _print(listing: list[dict[str, Any]], sweep: list[dict[str, Any]]) -> None:
 
 def _read(nlp: "Language", sources: "Inputs", ids: list[str]) -> Iterator["Doc"]:
     """A model of part of a corpus would pass for one of the whole, so any failure is an error."""
-    from tqdm import tqdm
-
-    for entry in tqdm(sources, desc="Reading", total=sources.count, unit="doc"):
+    for entry in progress(sources, "Reading", "doc", total=sources.count):
         if entry.error or len(entry.text) > nlp.max_length:
             reason = entry.error or f"It has over {nlp.max_length:,} characters; split it."
             raise ValueError(f"Cannot use {entry.id}: {reason}")
@@ -145,4 +132,4 @@ def _counts(text: str) -> list[int]:
             return list(counts)
     except (ValueError, TypeError):
         pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not like 20, 10,20,40 or FIRST:LAST:STEP")
+    raise typer.BadParameter(f"--n-topics {text!r} is not like 20, 10,20,40 or FIRST:LAST:STEP")

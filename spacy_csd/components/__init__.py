@@ -1,1 +1,1 @@
-"""One thin spaCy adapter per factory."""
+"""The adapters to spaCy: a file for each component, and a few for what they share."""

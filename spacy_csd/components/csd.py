@@ -1,44 +1,34 @@
-"""The `csd` component: embeddings, curves and organization in one."""
+"""The `csd` component."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
-
-from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.training import Example
-
-from .base import Component
-from .curves import CurvesComponent
-from .embeddings import EmbeddingsComponent
-from .organization import OrganizationComponent
+from .curves import Curves
+from .embeddings import Embeddings
+from .organization import Organization
+from .resources import Manifest
 
 
-class CSDComponent(Component):
+class CSD(Organization):
+    """Embeddings, curves and the organization score in one component.
+
+    >>> nlp = spacy.blank("en")
+    >>> _ = nlp.add_pipe("csd")
+    >>> doc = nlp("Bees fly. They hum. Honey is sweet. It keeps.")
+    >>> len(doc._.csd_sents), len(doc._.csd1[0.5]), doc._.organization_notes[0]["code"]
+    (4, 6, 'too_short')
+    """
+
     def __init__(
-        self,
-        name: str,
-        embeddings: EmbeddingsComponent,
-        curves: CurvesComponent,
-        organization: OrganizationComponent,
+        self, embeddings: Embeddings, curves: Curves, organization_model: str | None
     ) -> None:
-        super().__init__(name)
-        self.stages = (embeddings, curves, organization)
-        self.organization = organization
-        self.parts.extend(self.stages)
+        super().__init__(
+            embeddings.encoder.vocab,
+            embeddings.name,
+            organization_model=organization_model,
+            device=embeddings.device,
+            n_threads=embeddings.n_threads,
+            earlier=[embeddings, curves],
+        )
+        self.embeddings, self.curves, self.idf = embeddings, curves, curves.idf
 
-    def annotate(self, docs: Sequence[Doc]) -> None:
-        for stage in self.stages:
-            stage.annotate(docs)
-
-    def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Example]],
-        *,
-        nlp: Language | None = None,
-        recipe: str | None = None,
-        prompt_specific: bool = True,
-    ) -> None:
-        self.organization.fit(get_examples(), nlp, self.stages[:-1], recipe, prompt_specific)
-
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        return self.organization.score(examples)
+    def read(self, manifest: Manifest) -> None:
+        super().read(manifest)
+        self.encoder = self.curves.encoder = self.embeddings.encoder

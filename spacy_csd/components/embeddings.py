@@ -1,98 +1,114 @@
 """The `csd_embeddings` component."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
-from ..embedding.encoder import SentenceEncoder
-from ..extensions import record_stage
+from ..embedding.files import MULTILINGUAL_ENCODER
+from ..embedding.identity import same_encoder
+from ..extensions import record_stage, stage_settings
+from ..organization.notes import Note, note
 from ..significance.transport import check_sentence_count
-from . import checks
-from .base import Component
-from .sentences import find_sentences, has_sentences, set_sentences
-from .upstream import UpstreamEncoder
+from .encoders import EncoderUser, UpstreamEncoder
+from .resources import Manifest, same_setting
+from .sentences import Sentences, find_sentences
 
 
 class Embedded(NamedTuple):
-    sentences: list[Span]
-    words: np.ndarray
-    vectors: np.ndarray
-    fingerprint: str
+    sentences: Sentences
+    vectors: np.ndarray | None = None
+    made_by: dict[str, Any] | None = None
 
 
-class EmbeddingsComponent(Component):
-    def __init__(
-        self,
-        nlp: Language,
-        name: str,
-        *,
-        encoder: str | None,
-        device: str | None,
-        precision: str,
-        n_threads: int | None,
-    ) -> None:
-        super().__init__(name, checks.checked_threads(n_threads))
-        self.encoder_name = checks.checked_encoder(nlp, encoder)
-        self.precision = checks.checked_precision(precision)
-        device = checks.checked_device(device)
-        self.encoder: SentenceEncoder | UpstreamEncoder
-        if encoder != "pipeline":
-            self.encoder = SentenceEncoder(self.encoder_name, device, precision)
-        elif precision == "float32":
-            self.encoder = UpstreamEncoder(nlp)
-        else:
-            raise ValueError(
-                'With encoder="pipeline" the transformer sets the precision. Leave out precision.'
-            )
+class Embeddings(EncoderUser):
+    """Finds a Doc's sentences, and gives each a unit vector.
 
-    def predict(self, docs: Sequence[Doc]) -> list[Embedded | None]:
+    >>> nlp = spacy.blank("en")
+    >>> _ = nlp.add_pipe("csd_embeddings")
+    >>> nlp("Bees fly. They hum.")._.csd_embeddings.shape
+    (2, 384)
+    """
+
+    is_leader = True
+
+    def compute(self, docs: Sequence[Doc]) -> list[Embedded | None]:
         """None for a Doc that already has this encoder's vectors for the same sentences."""
         found = [find_sentences(doc) for doc in docs]
-        for spans, _ in found:
-            check_sentence_count(len(spans))
-        fingerprint = self.encoder.fingerprint
-        needed = {
-            index: spans
-            for index, (doc, (spans, _)) in enumerate(zip(docs, found))
-            if not self._is_current(doc, spans, fingerprint)
-        }
-        if isinstance(self.encoder, UpstreamEncoder):
-            vectors = [self.encoder.pool(docs[index], spans) for index, spans in needed.items()]
-        else:
-            stacked = self.encoder.embed([span.text for spans in needed.values() for span in spans])
-            ends = np.cumsum([len(spans) for spans in needed.values()], dtype=int)
-            # Copies, or one Doc that is kept would keep the whole batch's vectors alive.
-            vectors = [own.copy() for own in np.split(stacked, ends[:-1])]
-        embedded = {i: Embedded(*found[i], own, fingerprint) for i, own in zip(needed, vectors)}
-        return [embedded.get(index) for index in range(len(docs))]
+        for sentences in found:
+            check_sentence_count(len(sentences.words))
+        needed = [index for index, doc in enumerate(docs) if self.lacks(doc, found[index])]
+        embedded = self.embed([docs[i] for i in needed], [found[i] for i in needed])
+        by_index = dict(zip(needed, embedded))
+        return [by_index.get(index) for index in range(len(docs))]
 
-    def set_annotations(self, docs: Sequence[Doc], predictions: list[Embedded | None]) -> None:
-        for doc, embedded in zip(docs, predictions):
-            if embedded is None:
-                continue
-            set_sentences(doc, embedded.sentences, embedded.words)
-            doc._.csd_embeddings = embedded.vectors
-            made_by = {"encoder": self.encoder_name, "fingerprint": embedded.fingerprint}
-            record_stage(doc, "embeddings", {**made_by, "precision": self.precision})
-
-    def save(self, folder: Path) -> None:
-        if isinstance(self.encoder, SentenceEncoder):
-            self.encoder.save(folder / "encoder")
-
-    def load(self, folder: Path) -> None:
-        if isinstance(self.encoder, SentenceEncoder):
-            if not (folder / "encoder").is_dir():  # Or the path would be tried as a hub name.
-                raise FileNotFoundError(f"The saved pipeline has lost {folder / 'encoder'}.")
-            self.encoder.load(str(folder / "encoder"))
-
-    def _is_current(self, doc: Doc, sentences: list[Span], fingerprint: str) -> bool:
-        made = checks.stage_settings(doc, "embeddings")
-        return (
-            made is not None
-            and (made["fingerprint"], made["precision"]) == (fingerprint, self.precision)
-            and has_sentences(doc, sentences)
+    def lacks(self, doc: Doc, sentences: Sentences) -> bool:
+        made_by = stage_settings(doc, "embeddings")
+        return not (
+            made_by is not None
+            and same_encoder(made_by["fingerprint"], self.encoder.backend.fingerprint)
+            and made_by["precision"] == self.encoder.precision
+            and sentences.are_recorded(doc)
         )
+
+    def embed(self, docs: Sequence[Doc], found: Sequence[Sentences]) -> list[Embedded]:
+        if not docs:
+            return []
+        backend = self.encoder.backend
+        made_by = {**self.encoder.settings, "fingerprint": backend.fingerprint}
+        spans = [sentences.spans(doc) for doc, sentences in zip(docs, found)]
+        texts = [[span.text for span in of_doc] for of_doc in spans]
+        if isinstance(backend, UpstreamEncoder):
+            vectors = list(map(backend.pool, docs, spans))
+        else:
+            stacked = backend.embed([text for of_doc in texts for text in of_doc])
+            ends = np.cumsum(list(map(len, texts)))[:-1]
+            # Copies, or one Doc that is kept would keep the whole batch's vectors alive.
+            vectors = [part.copy() for part in np.split(stacked, ends)]
+        unread = {**made_by, "unknown_script": True}
+        records = (made_by if backend.vocabulary.can_read(of_doc) else unread for of_doc in texts)
+        return list(map(Embedded, found, vectors, records))
+
+    def record(self, doc: Doc, result: Embedded | None) -> None:
+        if result is None:
+            return
+        result.sentences.record(doc)
+        if result.made_by is not None:
+            doc._.csd_embeddings = result.vectors
+            record_stage(doc, "embeddings", dict(result.made_by))
+            if notes := script_notes(doc):
+                doc._.organization_notes = notes
+
+    def load(self) -> None:
+        _ = self.encoder.backend.fingerprint
+
+    def write(self, manifest: Manifest) -> None:
+        self._refuse_second_choice(manifest)
+        self.encoder.save(manifest)
+
+    def read(self, manifest: Manifest) -> None:
+        self.encoder = self.encoder.restored(manifest, self.name)
+
+    def _refuse_second_choice(self, manifest: Manifest) -> None:
+        """`source=` gets past the factory's check, which the saved pipeline would then fail."""
+        for other in manifest.neighbours(only_earlier=True):
+            for setting, chosen in other.settings.get("fixed", {}).items():
+                if not same_setting(chosen, self.named.get(setting, chosen)):
+                    raise ValueError(
+                        f"{self.name!r} asks for {setting}={self.named[setting]!r}, and "
+                        f"{other.folder.name!r} uses {chosen!r}, but a Doc is embedded once. Add "
+                        "one of them anew, without source=, before you save the pipeline."
+                    )
+        manifest.settings["fixed"] = self.fixed
+
+
+def script_notes(doc: Doc) -> list[Note]:
+    """A note if the Doc's vectors mean nothing, so that nothing may be computed from them."""
+    made_by = stage_settings(doc, "embeddings") or {}
+    if not made_by.get("unknown_script"):
+        return []
+    advice = f"Set encoder to {MULTILINGUAL_ENCODER}, the default for other languages than English."
+    if made_by["encoder"] == MULTILINGUAL_ENCODER:
+        advice = "Set encoder to one that was trained on this language."
+    return [note("script", f"The encoder does not know the script of this text. {advice}")]

@@ -7,12 +7,12 @@ import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
-from tqdm import tqdm
 
 from ..evaluation.predictions import Predictions
 from ..organization.model import Assessment, OrganizationModel
-from .organization import OrganizationComponent
-from .stages import find_stage
+from ..util import progress
+from .base import find_stage
+from .organization import Organization
 
 
 def blank_pipeline(lang: str) -> Language:
@@ -34,19 +34,19 @@ def new_pipeline(lang: str = "en", **settings: Any) -> Language:
 def analyse(nlp: Language, texts: Sequence[str] | Sequence[Doc], title: str) -> Iterator[Doc]:
     """`nlp.pipe`, with a progress bar on standard error."""
     docs: Iterable[Doc] = nlp.pipe(texts, batch_size=128)
-    return iter(tqdm(docs, desc=title, total=len(texts), unit="text"))
+    return iter(progress(docs, title, "text", total=len(texts)))
 
 
 def predict(
     nlp: Language, texts: Sequence[str] | Sequence[Doc], title: str
 ) -> tuple[Predictions, np.ndarray, OrganizationModel]:
     """A pipeline's predictions, each text's number of words, and the model that scored them."""
-    model = find_stage(nlp, OrganizationComponent).organization_model
+    model = find_stage(nlp, Organization).organization_model.get()
     if model is None:
         raise ValueError("This pipeline has no organization model. Train one: spacy-csd train")
     assessments, n_words = [], []
-    for own in (doc._ for doc in analyse(nlp, texts, title)):
-        numbers = (own.organization_score, own.organization_estimate, own.organization_interval)
-        assessments.append(Assessment(own.organization_notes, *numbers))
-        n_words.append(own.csd_sent_words.sum())
+    for doc in analyse(nlp, texts, title):
+        fields = ("notes", "score", "estimate", "interval")
+        assessments.append(Assessment(*(doc._.get(f"organization_{name}") for name in fields)))
+        n_words.append(doc._.csd_sent_words.sum())
     return Predictions.of(assessments, model.scale.commonest), np.array(n_words), model

@@ -97,7 +97,7 @@ def _rows(path: Path, header: list[str], columns: Sequence[str], grid: Grid) -> 
     positions = {column: names.index(plain_name(column)) for column in columns}
     for number, cells, problem in grid:
         cells = [cell.strip() for cell in cells] + [""] * (len(header) - len(cells))
-        own = {column: cells[index] for column, index in positions.items()}
+        chosen = {column: cells[index] for column, index in positions.items()}
         if any(cells[len(header) :]):
             problem = (
                 "there are more cells than the header has. Put quotes around a text that "
@@ -105,7 +105,7 @@ def _rows(path: Path, header: list[str], columns: Sequence[str], grid: Grid) -> 
             )
         repeats_header = all(plain_name(cell) == name for cell, name in zip(cells, names))
         if problem or (any(cells) and not repeats_header):
-            yield Row(path, number, own, problem)
+            yield Row(path, number, chosen, problem)
 
 
 def find_text_column(path: Path) -> str:

@@ -54,9 +54,9 @@ def fast_type(device: str) -> torch.dtype | None:
     """The best narrow type that the device multiplies natively, if there is one."""
     if device != "cpu":
         return torch.float16
-    capabilities = torch.cpu.get_capabilities()
-    if not torch.backends.mkldnn.is_available():
+    if not (hasattr(torch.cpu, "get_capabilities") and torch.backends.mkldnn.is_available()):
         return None
+    capabilities = torch.cpu.get_capabilities()
     if any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")):
         return torch.bfloat16
     return torch.int8 if capabilities.get("avx512_vnni") else None

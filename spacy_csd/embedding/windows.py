@@ -5,8 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from ..util import ForkSafeLock
+
 # Text that is cut inside a word can take a few more pieces when it is tokenized again.
 CUT_MARGIN = 8
+
+_TOKENIZING = ForkSafeLock()
+
+
+def tokenize(tokenizer: Callable[..., Any], texts: Any, **options: Any) -> Any:
+    """A tokenizer keeps its padding and truncation as state, so threads take turns at it."""
+    with _TOKENIZING:
+        return tokenizer(texts, **options)
 
 
 def unit_length(vectors: np.ndarray) -> np.ndarray:
@@ -40,7 +50,7 @@ def cut_to_fit(texts: list[str], tokenizer: Any, window: int) -> Iterator[tuple[
     """Yield each part as the index of its text, the part itself, and its length in pieces."""
     special = tokenizer.num_special_tokens_to_add()
     room = window - special
-    encodings = tokenizer(texts, add_special_tokens=False, verbose=False).encodings
+    encodings = tokenize(tokenizer, texts, add_special_tokens=False, verbose=False).encodings
     for index, (text, pieces) in enumerate(zip(texts, encodings)):
         if len(pieces) <= room:
             yield index, text, len(pieces) + special

@@ -57,12 +57,12 @@ def standardized_difference(labels: np.ndarray, scores: np.ndarray) -> float | N
 
 def prmse(ratings: Sequence[Sequence[float]], estimates: np.ndarray) -> float | None:
     """The share of the true scores' variance that the estimates explain, net of raters' noise."""
-    counts = np.array([len(own) for own in ratings])
-    means = np.array([np.mean(own) for own in ratings])
+    counts = np.array([len(of_essay) for of_essay in ratings])
+    means = np.array([np.mean(of_essay) for of_essay in ratings])
     total, n = counts.sum(), len(counts)
     if total == n or n < 2:
         return None
-    noise = sum(np.var(own) * len(own) for own in ratings) / (total - n)
+    noise = sum(np.var(of_essay) * len(of_essay) for of_essay in ratings) / (total - n)
     between = counts @ (means - counts @ means / total) ** 2
     true_variance = (between - (n - 1) * noise) / (total - counts @ counts / total)
     error = (counts @ (means - estimates) ** 2 - n * noise) / total

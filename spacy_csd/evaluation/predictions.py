@@ -53,7 +53,7 @@ def summarize(
         "confusion": {"levels": levels.tolist(), "counts": counts.tolist()},
     }
     if ratings is not None:
-        singles = np.array([own[:2] for own in ratings]).T.ravel()
+        singles = np.array([of_essay[:2] for of_essay in ratings]).T.ravel()
         whole_points = np.tile(np.floor(estimates + 0.5), 2)
         summary["one_rater_qwk"] = metrics.qwk(singles, whole_points)
         summary["one_rater_exact"] = metrics.within(singles, whole_points, 0)

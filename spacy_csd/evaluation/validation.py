@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
-from tqdm import tqdm
 
 from ..organization.essay import Essay
 from ..organization.model import Assessment, OrganizationModel
 from ..organization.scope import MAX_LEVELS, Scale
 from ..organization.svm import RadialKernel, fit_classifier, fit_stretched_svr
 from ..organization.training import Trainer
+from ..util import progress
 from .metrics import qwk
 from .predictions import Predictions, summarize
 
@@ -73,7 +73,7 @@ def fit_folds(
     trainer: Trainer, essays: Sequence[Essay], labels: np.ndarray, folds: np.ndarray
 ) -> list[OrganizationModel]:
     """For each fold, a model that has seen nothing of it."""
-    tests = tqdm(list(held_out_masks(folds)), desc=f"Folds, {trainer.recipe}", unit="fold")
+    tests = progress(list(held_out_masks(folds)), f"Folds, {trainer.recipe}", "fold")
     return [trainer.fit(take(essays, ~test), labels[~test]) for test in tests]
 
 

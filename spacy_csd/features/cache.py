@@ -11,12 +11,12 @@ from filelock import FileLock
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..components.embeddings import EmbeddingsComponent
+from ..components.encoders import pipeline_encoder
 from ..components.sentences import find_sentences
-from ..components.stages import find_stage
 from ..corpus.writing import replacing
-from ..extensions import DOC_FORMAT, FROM_SENTENCES
+from ..extensions import FROM_SENTENCES
 
+CACHE_FORMAT = 2
 # Only numbers: what the sister components leave on a Doc can hold its words.
 KEPT = {name for name in FROM_SENTENCES if name.startswith("csd")}
 KEPT |= {"csd_sent_bounds", "csd_sent_words", "csd_significance"}
@@ -25,8 +25,8 @@ KEPT |= {"csd_sent_bounds", "csd_sent_words", "csd_significance"}
 def analyse_with_cache(nlp: Language, docs: Sequence[Doc], folder: Path) -> list[Doc]:
     """Give each Doc its stored results; the components then redo only what is not current."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    embeddings = find_stage(nlp, EmbeddingsComponent)
-    made_by = [DOC_FORMAT, embeddings.encoder.fingerprint, embeddings.precision]
+    encoder = pipeline_encoder(nlp)
+    made_by = [CACHE_FORMAT, encoder.backend.fingerprint, encoder.precision]
     paths = [folder / f"{_key(doc, made_by)}.msgpack" for doc in docs]
     # Parallel workers ask for the same texts at once. One embeds them, and the others wait.
     with FileLock(folder / "lock"):
@@ -41,7 +41,7 @@ def analyse_with_cache(nlp: Language, docs: Sequence[Doc], folder: Path) -> list
 
 
 def _key(doc: Doc, made_by: list) -> str:
-    starts = [span.start_char for span in find_sentences(doc)[0]]
+    starts = find_sentences(doc).characters[:, 0].tolist()
     return hashlib.sha256(json.dumps([made_by, doc.text, starts, len(doc)]).encode()).hexdigest()
 
 

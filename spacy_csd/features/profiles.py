@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import repeat
+from itertools import combinations, repeat
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 from spacy.tokens import Doc
 
+from ..embedding.identity import same_encoder
 from ..significance.curves import binned, read_curve
 from .rows import require_curves
 
@@ -23,7 +24,7 @@ def profile(
 
     One row for each `group`, `curve` ("csd1" or "csd2"), block `size` and position `x`. `groups`
     has a label for each Doc. Each Doc's CSD-2 is first averaged over `n_bins` equal parts. Docs
-    without words are left out, and `n` counts the rest.
+    without curves are left out, and `n` counts the rest.
     """
     if n_bins < 1:
         raise ValueError(f"n_bins={n_bins} is not a number of parts. Use 1 or more.")
@@ -40,7 +41,8 @@ def profile(
             samples[group, "csd2", None].append(binned(doc._.csd2, n_bins))
     if not samples:
         raise ValueError("There is no text with words to profile.")
-    if len(made_by) > 1:
+    pairs = combinations(made_by, 2)
+    if not all(same_encoder(a[0], b[0]) and a[1] == b[1] for a, b in pairs):
         raise ValueError("These Docs come from different encoders or measures. Use one pipeline.")
     parts = (
         {"group": [group] * len(axes[curve]), "curve": curve, "size": size or np.nan}

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
-from ..extensions import recorded_spans
+from ..extensions import Passage, recorded_spans
 from ..significance.curves import FEATURE_POSITIONS, binned
 from ..topics.quality import TOPIC_MEASURES
 
@@ -73,25 +73,25 @@ def extract_df(docs: Iterable[Doc]) -> "pandas.DataFrame":
     )
 
 
-def plain(span: Span) -> str:
+def _plain(span: Passage) -> str:
     return " ".join(span.text.split())
 
 
 def _curves(doc: Doc) -> dict[str, Any]:
-    if (own := doc._).csd1 is None:
+    if doc._.csd1 is None:
         return {}
-    low, high = own.organization_interval or (None, None)
-    profile = binned(own.csd2, len(CSD2_NAMES)).tolist() if len(own.csd2) else None
+    low, high = doc._.organization_interval or (None, None)
+    profile = binned(doc._.csd2, len(CSD2_NAMES)).tolist() if len(doc._.csd2) else None
     return {
-        "organization_score": own.organization_score,
-        "organization_estimate": own.organization_estimate,
+        "organization_score": doc._.organization_score,
+        "organization_estimate": doc._.organization_estimate,
         "organization_low": low,
         "organization_high": high,
-        "organization_notes": " ".join(note["message"] for note in own.organization_notes or ()),
-        "n_sentences": len(own.csd2),
-        "n_words": int(own.csd_sent_words.sum()),
-        "csd_exact": own.csd_exact,
-        **own.csd_features,
+        "organization_notes": " ".join(note["message"] for note in doc._.organization_notes or ()),
+        "n_sentences": len(doc._.csd_sent_words),
+        "n_words": int(doc._.csd_sent_words.sum()),
+        "csd_exact": doc._.csd_exact,
+        **doc._.csd_features,
         **(dict(zip(CSD2_NAMES, profile)) if profile else dict.fromkeys(CSD2_NAMES)),
     }
 
@@ -104,13 +104,13 @@ def _segments(doc: Doc) -> dict[str, Any]:
 
 def _summary(doc: Doc) -> dict[str, Any]:
     spans = recorded_spans(doc, "summary")
-    return {} if spans is None else {"summary": " ".join(map(plain, spans))}
+    return {} if spans is None else {"summary": " ".join(map(_plain, spans))}
 
 
 def _claims(doc: Doc) -> dict[str, Any]:
     if (spans := recorded_spans(doc, "claims")) is None:
         return {}
-    claims = [{"text": plain(s), "score": s._.csd_claim_score, **_offsets(s)} for s in spans]
+    claims = [{"text": _plain(s), "score": s.claim_score, **_offsets(s)} for s in spans]
     return {
         "n_claims": len(claims),
         "best_claim": claims[0]["text"] if claims else "",
@@ -120,12 +120,13 @@ def _claims(doc: Doc) -> dict[str, Any]:
 
 
 def _topics(doc: Doc) -> dict[str, Any]:
-    if (own := doc._.csd_topics) is None or "topics" not in doc._.csd_settings:
+    if (measures := doc._.csd_topics) is None or "topics" not in doc._.csd_settings:
         return {}
     n_topics = len(doc._.csd_settings["topics"]["labels"])
-    values = [*(own[name] for name in TOPIC_MEASURES), *(own["distribution"] or [None] * n_topics)]
+    shares = measures["distribution"] or [None] * n_topics
+    values = [*(measures[name] for name in TOPIC_MEASURES), *shares]
     return dict(zip(topic_names(n_topics), values))
 
 
-def _offsets(span: Span) -> dict[str, int]:
-    return {"start": span.start_char, "end": span.end_char}
+def _offsets(span: Passage) -> dict[str, int]:
+    return {"start": span.start, "end": span.end}

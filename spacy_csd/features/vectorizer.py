@@ -1,10 +1,10 @@
 """A scikit-learn transformer from texts to CSD features."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
 from typing import Any, Self
 
 import numpy as np
@@ -15,10 +15,11 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..components.pipelines import blank_pipeline, new_pipeline
-from ..components.sisters.topics import TopicsComponent, topic_fitter
+from ..components.topics import Topics, topic_fitter
 from ..significance.curves import feature_names
 from ..significance.settings import DEFAULT_SIZES, CurveSettings
 from ..topics.settings import TopicSettings
+from ..util import LOADING
 from .cache import analyse_with_cache
 from .rows import CSD2_NAMES, to_dict, topic_names
 
@@ -30,9 +31,6 @@ FIXED_GROUPS = {
 }
 GROUPS = ["csd1", *FIXED_GROUPS, "topics"]
 PIPELINE_SETTINGS = ("idf", "encoder", "precision", "device", "n_threads")
-
-# Clones share a pipeline, and its tokenizers must not be used from two threads at once.
-_in_use = Lock()
 
 
 class CSDVectorizer(TransformerMixin, BaseEstimator):
@@ -58,9 +56,9 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         sampler: str = "uniform",
         measure: str = "sentence",
         seed: int = 0,
-        idf: str | None = None,
+        idf: str | Path | None = None,
         lang: str = "en",
-        encoder: str | None = None,
+        encoder: str | Path | None = None,
         precision: str = "float32",
         device: str | None = None,
         n_threads: int | None = None,
@@ -88,9 +86,10 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         if self._learns_topics:
-            settings = TopicSettings(np.asarray(self.n_topics).tolist(), seed=int(self.seed))
+            settings = TopicSettings(_plain(self.n_topics), seed=_plain(self.seed))
             nlp = blank_pipeline(self.lang)
-            fitter = topic_fitter(nlp, _as_docs(X, nlp), settings.units, encoder=self.encoder)
+            docs = _as_docs(X, nlp)
+            fitter = topic_fitter(nlp, docs, settings.units, encoder=_plain(self.encoder))
             self.topic_model_ = fitter.fit(settings)
         self.get_feature_names_out()
         return self
@@ -100,22 +99,19 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         return self.fit(texts, y).transform(texts)
 
     def transform(self, X: Any) -> np.ndarray:
-        with _in_use:
-            needs_curves = self._groups != ["topics"]
-            nlp = self._pipeline() if needs_curves else blank_pipeline(self.lang)
-            topics = self._topics(nlp) if "topics" in self._groups else None
-            names = self._names(topics)
-            rows = [np.empty((0, len(names)))]
-            for batch in minibatch(_as_docs(X, nlp), DOCS_PER_BATCH):
-                if self.cache_dir is None or not needs_curves:
-                    docs = list(nlp.pipe(batch))
-                else:
-                    docs = analyse_with_cache(nlp, batch, Path(self.cache_dir).expanduser())
-                if topics is not None:
-                    topics.annotate(docs)
-                rows.append(
-                    np.array([[row[n] for n in names] for row in map(to_dict, docs)], float)
-                )
+        needs_curves = self._groups != ["topics"]
+        nlp = self._pipeline() if needs_curves else blank_pipeline(self.lang)
+        topics = self._topics(nlp) if "topics" in self._groups else None
+        names = self._names(topics)
+        rows = [np.empty((0, len(names)))]
+        for batch in minibatch(_as_docs(X, nlp), DOCS_PER_BATCH):
+            if self.cache_dir is None or not needs_curves:
+                docs = list(nlp.pipe(batch))
+            else:
+                docs = analyse_with_cache(nlp, batch, Path(self.cache_dir).expanduser())
+            if topics is not None:
+                topics.annotate(docs)
+            rows.append(np.array([[row[n] for n in names] for row in map(to_dict, docs)], float))
         return np.nan_to_num(np.vstack(rows), nan=self.empty_value)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
@@ -142,15 +138,15 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
     def _learns_topics(self) -> bool:
         return "topics" in self.features and self.topic_model is None
 
-    def _topics(self, nlp: Language) -> TopicsComponent:
-        folder = None if self.topic_model is None else str(self.topic_model)
-        component = TopicsComponent(nlp, "csd_topics", folder)
+    def _topics(self, nlp: Language) -> Topics:
+        folder = _plain(self.topic_model)
+        component = Topics(nlp.vocab, "csd_topics", folder)
         if folder is None:
             check_is_fitted(self, "topic_model_", msg="The topics need `fit`, or a topic_model.")
-            component.slot.set(self.topic_model_)
+            component.fitted.set(self.topic_model_)
         return component
 
-    def _names(self, topics: TopicsComponent | None) -> list[str]:
+    def _names(self, topics: Topics | None) -> list[str]:
         sizes = self._curve_settings().sizes
         groups = {"csd1": [name for size in sizes for name in feature_names(size)], **FIXED_GROUPS}
         if topics is not None:
@@ -158,19 +154,28 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         return [name for group in self._groups for name in groups[group]]
 
     def _curve_settings(self) -> CurveSettings:
-        # A parameter grid often holds NumPy's numbers and arrays.
         values = (self.sizes, self.n_blocks, self.sampler, self.measure, self.seed)
-        return CurveSettings(*(np.asarray(value).tolist() for value in values))
+        return CurveSettings(*map(_plain, values))
 
     def _pipeline(self) -> Language:
-        settings = {name: getattr(self, name) for name in PIPELINE_SETTINGS}
+        settings = {name: _plain(getattr(self, name)) for name in PIPELINE_SETTINGS}
         settings["organization_model"] = "default" if "organization" in self.features else None
-        return _shared_pipeline(self.lang, json.dumps(vars(self._curve_settings()) | settings))
+        settings = vars(self._curve_settings()) | settings
+        with LOADING:
+            return _shared_pipeline(str(self.lang), json.dumps(settings))
+
+
+def _plain(value: Any) -> Any:
+    """A parameter grid often holds paths, and NumPy's numbers and arrays. spaCy takes none."""
+    return os.fspath(value) if isinstance(value, os.PathLike) else np.asarray(value).tolist()
 
 
 @lru_cache(maxsize=2)
 def _shared_pipeline(lang: str, settings: str) -> Language:
-    return new_pipeline(lang, **json.loads(settings))
+    """Clones share a pipeline. It is loaded here, so that one that fails is not kept."""
+    nlp = new_pipeline(lang, **json.loads(settings))
+    nlp("")
+    return nlp
 
 
 def _as_docs(texts: Any, nlp: Language) -> Iterator[Doc]:

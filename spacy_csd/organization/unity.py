@@ -106,12 +106,12 @@ def fit_unity(
 
     native: list[list[np.ndarray]] = [[], [], []]
     foreign: list[list[np.ndarray]] = [[], [], []]
-    for own in map(_sentences, essays):
-        _, places, ties = _passages(own, prompt)
-        for place, at in enumerate([0, int(rng.integers(1, len(own))), len(own)]):
+    for original in map(_sentences, essays):
+        _, places, ties = _passages(original, prompt)
+        for place, at in enumerate([0, int(rng.integers(1, len(original))), len(original)]):
             native[place].append(ties[places == place])
-            added = _draw(pool, max(1, round(len(own) * rng.uniform(0.25, 0.5))), rng)
-            inside, where, spliced = _passages(own[:at] + added + own[at:], prompt)
+            added = _draw(pool, max(1, round(len(original) * rng.uniform(0.25, 0.5))), rng)
+            inside, where, spliced = _passages(original[:at] + added + original[at:], prompt)
             covers = inside[:, at : at + len(added)].sum(axis=1) >= 0.8 * inside.sum(axis=1)
             foreign[place].append(spliced[covers & (where == place)])
 
@@ -158,8 +158,8 @@ def _passages(
     to_outside = outside @ similarities
     mean = (emphasis * to_outside).sum(axis=1) / outside.sum(axis=1)
     rest = (outside * to_outside).sum(axis=1)
-    own = (inside * (inside @ similarities)).sum(axis=1)
-    centres = (inside * to_outside).sum(axis=1) / np.sqrt(own * rest + 1e-9)
+    within = (inside * (inside @ similarities)).sum(axis=1)
+    centres = (inside * to_outside).sum(axis=1) / np.sqrt(within * rest + 1e-9)
     edge = np.full((1, n), -1.0)
     before = np.maximum.accumulate(np.vstack([edge, similarities]))
     after = np.maximum.accumulate(np.vstack([similarities, edge])[::-1])[::-1]

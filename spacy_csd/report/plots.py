@@ -58,7 +58,7 @@ def shown_size(table: "pandas.DataFrame", size: float | None = None) -> float:
     sizes = table["size"].dropna().unique().tolist()
     if size is not None and size not in sizes:
         raise ValueError(f"The profile has no size {size}. Use one of {sizes}.")
-    return size or min(sizes, key=lambda own: abs(own - 0.3))
+    return size or min(sizes, key=lambda candidate: abs(candidate - 0.3))
 
 
 def plot_profile(table: "pandas.DataFrame", size: float | None = None) -> "Figure":
@@ -67,8 +67,11 @@ def plot_profile(table: "pandas.DataFrame", size: float | None = None) -> "Figur
     pyplot = import_extra("matplotlib.pyplot", "plots")
     figure, (left, right) = pyplot.subplots(1, 2, figsize=(10, 3.8), layout="constrained")
     lines, labels = [], []
-    for index, (group, own) in enumerate(table.groupby("group", sort=False)):
-        for axes, rows in ((left, own[own["size"] == size]), (right, own[own["curve"] == "csd2"])):
+    for index, (group, points) in enumerate(table.groupby("group", sort=False)):
+        for axes, rows in (
+            (left, points[points["size"] == size]),
+            (right, points[points["curve"] == "csd2"]),
+        ):
             style = {"color": f"C{index}"}
             [line] = axes.plot(rows["x"], rows["mean"], **style)
             axes.plot(rows["x"], rows["median"], linestyle="--", linewidth=1, **style)
@@ -76,7 +79,7 @@ def plot_profile(table: "pandas.DataFrame", size: float | None = None) -> "Figur
                 rows["x"], rows["mean_low"], rows["mean_high"], alpha=0.2, lw=0, **style
             )
         lines.append(line)
-        labels.append(literal(f"{group} ({own['n'].max()})"))
+        labels.append(literal(f"{group} ({points['n'].max()})"))
     left.set(title=f"CSD-1, size {size}", xlabel="blocks, best to worst", ylabel="score")
     right.set(title="CSD-2", xlabel="position in the text")
     figure.legend(
@@ -97,7 +100,7 @@ def plot_segments(doc: Doc, ax: "Axes | None" = None) -> "Figure":
     axis = "singular vector" if points is not None else "principal component"
     if points is None:
         points = _principal_components(doc._.csd_embeddings)
-    starts = [span.start_char for span in segments[1:]]
+    starts = [span.start for span in segments[1:]]
     owners = np.searchsorted(starts, doc._.csd_sent_bounds[:, 0], side="right")
     for index in np.unique(owners):
         numbers = np.flatnonzero(owners == index) + 1
@@ -134,8 +137,8 @@ def plot_sweep(table: "pandas.DataFrame") -> "Figure":
     figure, panels = pyplot.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
     titles = {"npmi": "NPMI: higher is better", "coherence": "Embedding distance: lower is better"}
     for axes, (column, title) in zip(panels, titles.items()):
-        for method, own in table.groupby("method", sort=False):
-            axes.plot(own["n_topics"], own[column], marker="o", label=method)
+        for method, rows in table.groupby("method", sort=False):
+            axes.plot(rows["n_topics"], rows[column], marker="o", label=method)
         axes.set(title=title, xlabel="topics")
         axes.locator_params(axis="x", integer=True)
     panels[0].legend()

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
-from ..components.texts import as_prose
-from ..extensions import recorded_spans
+from ..components.sentences import as_prose
+from ..extensions import Passage, recorded_spans
 from ..features.rows import require_curves, to_dict
 from ..significance.curves import read_curve
 
@@ -50,12 +50,12 @@ class View:
 
 def view_of(doc: Doc, title: str) -> View:
     require_curves(doc)
-    own, text = doc._, doc.text
-    notes = own.organization_notes or ()
-    significance = own.csd_sent_significance
+    text = doc.text
+    notes = doc._.organization_notes or ()
+    significance = doc._.csd_sent_significance
     shades = (rankdata(significance.round(9)) - 0.5) / max(1, len(significance))
     # Each sentence takes along what follows it, so that nothing of the text is left out.
-    cuts = [0, *own.csd_sent_bounds[1:, 0].tolist(), len(text)]
+    cuts = [0, *doc._.csd_sent_bounds[1:, 0].tolist(), len(text)]
     segments, summary, claims = (
         _by_sentence(doc, stage, cuts) for stage in ("segments", "summary", "claims")
     )
@@ -66,7 +66,7 @@ def view_of(doc: Doc, title: str) -> View:
             " ".join(text[cuts[index] : cuts[index + 1]].split()),
             float(significance[index]),
             float(shades[index]),
-            bool(own.csd2[index]),
+            bool(doc._.csd2[index]),
             [note["code"] for note in notes if index in note["sentences"]],
             numbers.get(index) if len(segments) > 1 else None,
             _around(claims.get(index), text, cuts[index], cuts[index + 1]),
@@ -77,36 +77,36 @@ def view_of(doc: Doc, title: str) -> View:
     return View(
         title,
         row=to_dict(doc),
-        scale=own.csd_settings.get("organization", {}).get("scale"),
+        scale=doc._.csd_settings.get("organization", {}).get("scale"),
         notes=[note["message"] for note in notes],
         paragraphs=[sentences[a:b] for a, b in zip(starts, [*starts[1:], len(sentences)])],
         curves={
-            c: read_curve(curve, CURVE_POSITIONS) for c, curve in own.csd1.items() if len(curve)
+            c: read_curve(curve, CURVE_POSITIONS) for c, curve in doc._.csd1.items() if len(curve)
         },
-        summary=[sentences[index] for index in summary],
-        claim_topic=own.csd_settings.get("claims", {}).get("topic"),
+        summary=[sentences[index] for index in summary if sentences],
+        claim_topic=doc._.csd_settings.get("claims", {}).get("topic"),
         topics=_main_topics(doc),
     )
 
 
-def _by_sentence(doc: Doc, stage: str, cuts: list[int]) -> dict[int, Span]:
+def _by_sentence(doc: Doc, stage: str, cuts: list[int]) -> dict[int, Passage]:
     """The stage's spans, by the sentence that each starts in."""
     spans = recorded_spans(doc, stage) or []
-    return {bisect_right(cuts, span.start_char) - 1: span for span in spans}
+    return {bisect_right(cuts, span.start) - 1: span for span in spans}
 
 
-def _around(span: Span | None, text: str, start: int, end: int) -> tuple[str, str, str] | None:
+def _around(span: Passage | None, text: str, start: int, end: int) -> tuple[str, str, str] | None:
     if span is None:
         return None
-    first = span.start_char + len(span.text) - len(span.text.lstrip())
-    last = min(end, span.start_char + len(span.text.rstrip()))
+    first = span.start + len(span.text) - len(span.text.lstrip())
+    last = min(end, span.start + len(span.text.rstrip()))
     parts = (text[start:first].lstrip(), text[first:last], text[last:end].rstrip())
     before, claim, after = (re.sub(r"\s+", " ", part) for part in parts)
     return before, claim, after
 
 
 def _main_topics(doc: Doc) -> list[tuple[str, float]]:
-    if not (own := doc._.csd_topics) or not own["distribution"]:
+    if not (topics := doc._.csd_topics) or not topics["distribution"]:
         return []
-    pairs = zip(doc._.csd_settings["topics"]["labels"], own["distribution"])
-    return sorted(pairs, key=lambda pair: -pair[1])[: own["n_topics"]]
+    pairs = zip(doc._.csd_settings["topics"]["labels"], topics["distribution"])
+    return sorted(pairs, key=lambda pair: -pair[1])[: topics["n_topics"]]

@@ -64,10 +64,10 @@ def _extend(
     for last in range(1, len(best)):
         near = max(last - width, 0)
         distant = near if fewer[near] > fewer[distant] else distant
-        own = gains[min(last, n_windows)] + bonus[last - 1]
-        best[last], previous[last] = fewer[distant] + own - gains[near], distant
+        gain = gains[min(last, n_windows)] + bonus[last - 1]
+        best[last], previous[last] = fewer[distant] + gain - gains[near], distant
         for earlier in range(near + 1, last):
-            total = fewer[earlier] + own - gains[min(earlier, n_windows)]
+            total = fewer[earlier] + gain - gains[min(earlier, n_windows)]
             if total > best[last]:
                 best[last], previous[last] = total, earlier
     return previous

@@ -59,7 +59,7 @@ def tuned_rows(text: Prose, projection: np.ndarray) -> Rows:
     projected = Runs(centred(unit_length(product(text.vectors, projection))), LONGEST_RUN)
     columns = [
         general_rows(text).features,
-        *(own - own.mean() for own in map(raw.cosine_across, WIDTHS)),
+        *(cosines - cosines.mean() for cosines in map(raw.cosine_across, WIDTHS)),
         *_attachments(raw),
         np.full(n - 1, mean @ mean),
         np.full(n - 1, raw.cosine_across(1).mean()),
@@ -93,8 +93,12 @@ def _attachments(runs: Runs) -> Iterator[np.ndarray]:
 
 def _divisions(runs: Runs, settings: Sequence[tuple[float, float]]) -> Iterator[np.ndarray]:
     for penalty, sharpness in settings:
-        own = runs.boundary_probabilities(penalty, sharpness)
-        yield from (own, np.log(own + 1e-3), 7 * uniform_filter1d(own, 7, mode="constant") - own)
+        chance = runs.boundary_probabilities(penalty, sharpness)
+        yield from (
+            chance,
+            np.log(chance + 1e-3),
+            7 * uniform_filter1d(chance, 7, mode="constant") - chance,
+        )
 
 
 def _vocabulary(text: Prose) -> Iterator[np.ndarray]:
@@ -117,8 +121,8 @@ def _chains(incidence: csr_array) -> Iterator[np.ndarray]:
     for width in (4, 15):
         before, after = steps[:-1] <= width, steps[1:] <= width
         counts = [
-            np.log1p(np.bincount(sentences[own], minlength=n))
-            for own in (before, after & ~before, after, before & ~after)
+            np.log1p(np.bincount(sentences[kind], minlength=n))
+            for kind in (before, after & ~before, after, before & ~after)
         ]
         yield from (counts[0][1:], counts[1][1:], counts[2][:-1], counts[3][:-1])
 
@@ -131,8 +135,8 @@ def _echoes(vectors: np.ndarray) -> np.ndarray:
         for start, cosines in cosine_rows(vectors)
     ]
     landmarks = np.column_stack([mean, vectors[0], vectors[:3].mean(axis=0)])
-    own = np.hstack([np.vstack(distant), product(vectors, landmarks)])
-    return np.column_stack([own - own.mean(axis=0), np.arange(len(own)) / len(own)])
+    echoes = np.hstack([np.vstack(distant), product(vectors, landmarks)])
+    return np.column_stack([echoes - echoes.mean(axis=0), np.arange(len(echoes)) / len(echoes)])
 
 
 def _chronology(text: Prose) -> np.ndarray:

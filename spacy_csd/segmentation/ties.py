@@ -88,7 +88,9 @@ class Ties:
         for index, term in enumerate(self.terms):
             for root in set(IDEOGRAPH.findall(term)) or [term[:STEM_LETTERS]]:
                 families[root].append(index)
-        for pair in sorted({pair for own in families.values() for pair in combinations(own, 2)}):
+        for pair in sorted(
+            {pair for family in families.values() for pair in combinations(family, 2)}
+        ):
             a, b = (self.terms[index] for index in pair)
             shared = SequenceMatcher(None, a, b).find_longest_match().size
             yield *pair, shared / max(len(a), len(b))

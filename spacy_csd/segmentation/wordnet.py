@@ -81,7 +81,7 @@ def word_distances(words: Sequence[str], thesaurus: Thesaurus) -> np.ndarray:
                 below[synset][index] = min(steps, UNRELATED)
                 if synset not in parents:
                     parents[synset] = list(synset.hypernyms())
-            level, steps = {parent for own in level for parent in parents[own]}, steps + 1
+            level, steps = {parent for synset in level for parent in parents[synset]}, steps + 1
     distances = np.full((len(words), len(words)), UNRELATED, dtype=np.uint8)
     for members in below.values():
         if len(members) > 1:

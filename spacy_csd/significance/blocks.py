@@ -6,9 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..util import kernel
+from ..util import ForkSafeLock, kernel
 
 MAX_BLOCK_CELLS = 150_000_000
+
+_FILTERING = ForkSafeLock()  # All threads share one list of warning filters.
 
 
 def block_size(share: float, n: int) -> int:
@@ -50,7 +52,7 @@ def cluster_sentences(distances: np.ndarray, seed: int) -> np.ndarray:
     from sklearn.exceptions import ConvergenceWarning
 
     for damping in (0.5, 0.9):
-        with warnings.catch_warnings():
+        with _FILTERING, warnings.catch_warnings():
             warnings.filterwarnings("ignore", "All samples have mutually equal similarities")
             warnings.simplefilter("error", ConvergenceWarning)
             try:

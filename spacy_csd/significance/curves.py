@@ -19,7 +19,7 @@ BYTES_PER_BATCH = 64_000_000
 
 
 @dataclass
-class Curves:
+class TextCurves:
     csd1: dict[float, np.ndarray]
     extremes: dict[float, np.ndarray]  # The sentences of the best block, and of the worst.
     significance: np.ndarray
@@ -76,11 +76,11 @@ def binned(profile: np.ndarray, n_bins: int) -> np.ndarray:
 
 def compute_curves(
     texts: Sequence[tuple[np.ndarray, np.ndarray]], settings: CurveSettings, device: str = "cpu"
-) -> list[Curves]:
+) -> list[TextCurves]:
     """The curves of each text, given as its n x d sentence vectors and n masses."""
-    results = [Curves.of_nothing(settings) for _ in texts]
+    results = [TextCurves.of_nothing(settings) for _ in texts]
 
-    def jobs() -> Iterator[tuple[Problem, Curves, list[float]]]:
+    def jobs() -> Iterator[tuple[Problem, TextCurves, list[float]]]:
         for (vectors, mass), curves in zip(texts, results):
             if len(mass):
                 cloud = Cloud(vectors, mass)
@@ -102,9 +102,9 @@ def compute_curves(
 
 def measure_curves(
     text: tuple[np.ndarray, np.ndarray], measure: Measure, settings: CurveSettings
-) -> Curves:
+) -> TextCurves:
     """The curves of the same blocks that `compute_curves` would take, under another measure."""
-    cloud, curves = Cloud(*text), Curves.of_nothing(settings)
+    cloud, curves = Cloud(*text), TextCurves.of_nothing(settings)
     curves.significance = measure(np.eye(len(cloud), dtype=bool))
     for problem, sizes in _problems(cloud, settings):
         curves.record(sizes, problem.blocks, measure(problem.blocks))

@@ -32,7 +32,7 @@ class WordMover(Measure):
     def __init__(
         self, vectors: Sequence[np.ndarray], masses: Sequence[np.ndarray], solve: Solver
     ) -> None:
-        self.owners = np.repeat(np.arange(len(masses)), [len(own) for own in masses])
+        self.owners = np.repeat(np.arange(len(masses)), [len(mass) for mass in masses])
         self.cloud = Cloud(np.vstack(vectors), np.concatenate(masses))
         self.solve = solve
 
@@ -66,7 +66,7 @@ def sentence_idf(pieces: Sequence[Sequence[str]]) -> list[np.ndarray]:
     """1 + ln((1 + n) / (1 + sentences that have the piece)), which is never 0."""
     frequency = Counter(piece for sentence in pieces for piece in set(sentence))
     counts = (np.array([frequency[piece] for piece in sentence]) for sentence in pieces)
-    return [1 + np.log((1 + len(pieces)) / (1 + own)) for own in counts]
+    return [1 + np.log((1 + len(pieces)) / (1 + count)) for count in counts]
 
 
 def table_idf(
@@ -78,4 +78,4 @@ def table_idf(
         [table.get(word, table.get(piece, highest)) for piece, word in zip(*sentence)]
         for sentence in zip(pieces, words)
     )
-    return [np.maximum(own, 1e-9 * highest) for own in weights]
+    return [np.maximum(sentence, 1e-9 * highest) for sentence in weights]

@@ -3,18 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..util import check_seed, is_whole
+
 DEFAULT_SIZES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 # Each with the number of blocks that keeps an essay to seconds.
 BUILT_IN_MEASURES = {"sentence": 1000, "word": 100, "text": 30}
-
-
-def is_whole(value: Any, lowest: int) -> bool:
-    return isinstance(value, int) and not isinstance(value, bool) and value >= lowest
-
-
-def check_seed(seed: Any) -> None:
-    if not is_whole(seed, 0) or seed >= 2**32:
-        raise ValueError(f"seed={seed!r} is not valid. Use a whole number, 0 to 2**32 - 1.")
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def _bounds_after_exchange(cloud: Cloud, block: np.ndarray) -> np.ndarray:
     nearest, second = np.partition(members, 1, axis=0)[:2]
     bounds = np.full(members.shape, np.inf)
     for entering in np.flatnonzero(~block):
-        kept, orphaned = (np.minimum(cloud.distances[entering], own) for own in (nearest, second))
+        kept, orphaned = (np.minimum(cloud.distances[entering], cost) for cost in (nearest, second))
         extra = np.bincount(owners, share * (orphaned - kept), len(members))
         bounds[:, entering] = share @ kept + extra
     return bounds

@@ -25,5 +25,5 @@ def overlap_summary(
     """One sentence for each paragraph, or `count`: the paragraphs' best, then their runners-up."""
     costs = -overlap_scores(sentences).round(9)
     paragraphs = np.split(costs, list(paragraph_starts[1:]))
-    places = np.concatenate([own.argsort(kind="stable").argsort() for own in paragraphs])
+    places = np.concatenate([part.argsort(kind="stable").argsort() for part in paragraphs])
     return sorted(np.lexsort((costs, places))[: count or len(paragraphs)].tolist())

@@ -56,14 +56,14 @@ def standardized(values: np.ndarray) -> np.ndarray:
 
 def centred(vectors: np.ndarray) -> np.ndarray:
     """Unit vectors without what the whole text shares, at unit length again."""
-    own = vectors - vectors.mean(axis=0)
-    return own / np.linalg.norm(own, axis=1, keepdims=True).clip(SHORTEST_CENTRED)
+    offsets = vectors - vectors.mean(axis=0)
+    return offsets / np.linalg.norm(offsets, axis=1, keepdims=True).clip(SHORTEST_CENTRED)
 
 
 def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`left @ right` on torch's threads. NumPy's own would fight the encoder's for the cores."""
     kind = np.result_type(left, right)
-    first, second = (torch.from_numpy(np.require(own, kind, "W")) for own in (left, right))
+    first, second = (torch.from_numpy(np.require(side, kind, "W")) for side in (left, right))
     return (first @ second).numpy()
 
 

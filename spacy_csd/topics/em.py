@@ -21,11 +21,11 @@ def expected_counts(
 
 def infer(words: np.ndarray, counts: np.ndarray, phi: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """One text's topic distribution, with the topics held fixed. Nothing in it is random."""
-    own, n_topics = phi[words].astype(np.float64), phi.shape[1]
+    used_phi, n_topics = phi[words].astype(np.float64), phi.shape[1]
     row = csr_array(counts[None].astype(np.float64))
     theta = np.full((1, n_topics), 1 / n_topics)
     for _ in range(INFERENCE_STEPS):
-        theta = normalized(expected_counts(row, own, theta)[1] + prior, axis=1)
+        theta = normalized(expected_counts(row, used_phi, theta)[1] + prior, axis=1)
     return theta[0]
 
 
@@ -41,7 +41,7 @@ def _expect(
 ) -> tuple[np.ndarray, np.ndarray]:
     by_word, by_text = np.zeros_like(phi), np.zeros_like(theta)
     for text in range(len(theta)):
-        mixture, own = theta[text], by_text[text]
+        mixture, of_text = theta[text], by_text[text]
         for entry in range(starts[text], starts[text + 1]):
             topics, used = phi[words[entry]], by_word[words[entry]]
             total = 0.0
@@ -51,5 +51,5 @@ def _expect(
                 scale = counts[entry] / total
                 for topic in range(len(topics)):
                     used[topic] += scale * mixture[topic]
-                    own[topic] += scale * topics[topic]
+                    of_text[topic] += scale * topics[topic]
     return by_word * phi, by_text * theta

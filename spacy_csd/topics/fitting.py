@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from tqdm import tqdm
 
+from ..util import progress
 from .artm import fit_artm
 from .corpus import MIN_UNITS_PER_TERM, Counts
 from .em import expected_counts, infer
@@ -49,7 +49,7 @@ class TopicFitter:
         for settings in candidates:
             self._check(settings)
         best, rows = None, []
-        for settings in tqdm(candidates, desc="Fitting", unit="model"):
+        for settings in progress(candidates, "Fitting", "model"):
             model = self.fit(settings)
             rows.append({**vars(settings), "kept": len(model.prior), **model.mean_qualities})
             if best is None or model.mean_qualities["npmi"] > best.mean_qualities["npmi"]:
@@ -91,8 +91,10 @@ def list_topics(model: TopicModel, counts: Counts, ids: Sequence[str]) -> list[d
     texts, owners = np.unique(counts.owners, return_inverse=True)
     units = np.arange(len(owners))
     by_text = csr_array((np.ones(len(owners)), (owners, units))) @ counts.matrix
-    rows = zip(*(np.split(own, by_text.indptr[1:-1]) for own in (by_text.indices, by_text.data)))
-    shares = np.array([infer(terms, own, model.phi, model.prior) for terms, own in rows])
+    rows = zip(
+        *(np.split(values, by_text.indptr[1:-1]) for values in (by_text.indices, by_text.data))
+    )
+    shares = np.array([infer(terms, uses, model.phi, model.prior) for terms, uses in rows])
     overall = np.average(shares, axis=0, weights=by_text.sum(axis=1))
     return [
         {

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..util import SetupError
 from .em import normalized
 from .settings import TopicSettings
 
@@ -18,7 +19,13 @@ TRIAL_SWEEPS, TRIAL_PASSES = 20, 2
 
 
 def fit_gibbs(counts: csr_array, settings: TopicSettings) -> Topics:
-    import tomotopy
+    try:
+        import tomotopy
+    except ImportError as error:
+        raise SetupError(
+            "The methods lda and artm need tomotopy, which has no build for Windows on Arm. "
+            "Install it if you can, or use the method online."
+        ) from error
 
     names = np.arange(counts.shape[1]).astype(str).astype(object)
     sweeps = min(TRIAL_SWEEPS, settings.n_iterations)
@@ -26,13 +33,13 @@ def fit_gibbs(counts: csr_array, settings: TopicSettings) -> Topics:
     def trial(seed: int) -> Any:
         model = tomotopy.LDAModel(k=settings.n_topics, seed=seed)
         for start, end in pairwise(counts.indptr):
-            own = counts.indices[start:end].repeat(counts.data[start:end].astype(int))
-            model.add_doc(names[own].tolist())
+            words = counts.indices[start:end].repeat(counts.data[start:end].astype(int))
+            model.add_doc(names[words].tolist())
         model.train(sweeps, workers=1)  # More workers would not be repeatable.
         return model
 
     seeds = _seeds(settings)[: STARTS if settings.n_iterations > sweeps else 1]
-    model = max(map(trial, seeds), key=lambda own: own.ll_per_word)
+    model = max(map(trial, seeds), key=lambda run: run.ll_per_word)
     if settings.n_iterations > sweeps:
         model.train(settings.n_iterations - sweeps, workers=1)
     phi = np.zeros((counts.shape[1], settings.n_topics))
@@ -52,7 +59,7 @@ def fit_online(counts: csr_array, settings: TopicSettings) -> Topics:
         LatentDirichletAllocation(settings.n_topics, max_iter=passes, random_state=seed, **options)
         for seed in _seeds(settings)
     )
-    model = min((own.fit(shuffled) for own in trials), key=lambda own: own.bound_)
+    model = min((run.fit(shuffled) for run in trials), key=lambda run: run.bound_)
     for _ in range(settings.n_iterations - passes):
         model.partial_fit(shuffled)
     prior = np.full(settings.n_topics, model.doc_topic_prior_)

@@ -48,8 +48,8 @@ class TopicModel:
         counts = Counter(self._rows[term] for term in terms if term in self._rows)
         if not counts:
             return None
-        rows, own = np.array(sorted(counts.items())).T
-        return infer(rows, own, self.phi, self.prior)
+        rows, uses = np.array(sorted(counts.items())).T
+        return infer(rows, uses, self.phi, self.prior)
 
     def measure(self, terms: Iterable[str]) -> dict[str, Any]:
         shares = self.distribution(terms)

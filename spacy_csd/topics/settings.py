@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..significance.settings import check_seed, is_whole
+from ..util import check_seed, is_whole
 
 # Each with its usual number of passes over the corpus.
 METHODS = {"lda": 300, "online": 10, "artm": 100}

@@ -32,14 +32,18 @@ def test_the_score_averages_similarity_and_slop():
 @given(st.lists(SENTENCE, max_size=30))
 def test_induction_against_the_sources_rule(sentences):
     once = [forms for forms in sentences if forms.count("zoo") == 1]
-    split = [("that" in own[: own.index("zoo")], own[own.index("zoo") + 1 :]) for own in once]
+    split = [
+        ("that" in words[: words.index("zoo")], words[words.index("zoo") + 1 :]) for words in once
+    ]
     expected = []
     for word in ("harm", "help"):  # The others are a stop word, a noun and a single letter.
         classes = [has_that for has_that, suffix in split if word in suffix]
         if classes and np.mean(classes) > np.mean([has_that for has_that, _ in split]) + 1e-12:
             expected.append(word)
     unrelated = [["that", "harm"]]
-    tagged = ((with_mentions(own), [form == "cage" for form in own]) for own in once + unrelated)
+    tagged = (
+        (with_mentions(words), [form == "cage" for form in words]) for words in once + unrelated
+    )
     assert induce(tagged, {"that"}, min_count=1) == expected
 
 

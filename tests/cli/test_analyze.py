@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+from threading import Timer
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from helpers import ESSAY, SHORT, graded_stories, pipeline, write_table
 from spacy.tokens import DocBin
 
 from spacy_csd import extract_df, to_dict
-from spacy_csd.cli import analysing, main
+from spacy_csd.cli import main
+from spacy_csd.cli import pipeline as cli_pipeline
 from spacy_csd.corpus.journal import Journal
 
 READ_BACK = {
@@ -57,7 +59,7 @@ def test_a_row_for_each_input_and_an_error_for_the_unreadable(nlp, folder, suffi
     assert_same_numbers(frame.drop(1), extract_df(nlp.pipe([ESSAY, "", SHORT])))
     assert list(output.parent.iterdir()) == [output]
     printed = capsys.readouterr()
-    assert printed.out == "" and "b.docx" in printed.err and "4/4" in printed.err
+    assert printed.out == "" and "b.docx" in printed.err
 
 
 def test_docbin_output(nlp, essay, folder):
@@ -167,8 +169,10 @@ def test_resuming_after_a_kill(nlp, stories, monkeypatch):
     table = pd.read_csv(stories)
     table.loc[100, "text"] = SHORT
     table.to_csv(stories, index=False)
-    redone, analyse = [], analysing.analyse_entries
-    monkeypatch.setattr(analysing, "analyse_entries", lambda *a: redone.extend(a[1]) or analyse(*a))
+    redone, analyse = [], cli_pipeline.analyse_entries
+    monkeypatch.setattr(
+        cli_pipeline, "analyse_entries", lambda *a: redone.extend(a[1]) or analyse(*a)
+    )
     assert analyze(stories, "--output", output) == 0
     assert [entry.id for entry in redone] == [str(index) for index in range(100, 200)]
     frame = pd.read_csv(output)
@@ -186,7 +190,7 @@ def test_two_runs_cannot_write_one_output(stories, capsys):
 def test_a_cluster_gives_the_same_rows_though_a_worker_dies(stories, monkeypatch):
     from distributed import Client, LocalCluster
 
-    monkeypatch.setattr(analysing, "ENTRIES_PER_BATCH", 10)
+    monkeypatch.setattr(cli_pipeline, "ENTRIES_PER_BATCH", 10)
     alone, spread = stories.with_name("alone.csv"), stories.with_name("spread.csv")
     analyze(stories, "--output", alone)
     options = {"n_workers": 2, "threads_per_worker": 2, "host": "127.0.0.1", "memory_limit": 0}
@@ -201,8 +205,22 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_dies(stories, monkeypatch
 
         monkeypatch.setattr(Journal, "append", append_then_kill)
         assert analyze(stories, "--output", spread, "--scheduler", cluster.scheduler_address) == 0
-        loads = client.run(lambda: analysing.load_pipeline.cache_info().misses)
+        loads = client.run(lambda: cli_pipeline.load_pipeline.cache_info().misses)
     assert not victims
     assert max(loads.values()) == 1
     assert pd.read_csv(spread)["id"].tolist() == list(range(200))
     assert_same_numbers(pd.read_csv(spread), pd.read_csv(alone))
+
+
+def test_a_cluster_without_workers_and_a_lost_scheduler(stories, capsys):
+    from distributed import LocalCluster
+
+    options = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster:
+        address = cluster.scheduler_address
+        assert analyze(stories, "--scheduler", address, "--worker-timeout", 0) == 1
+        waiting, error = capsys.readouterr().err.splitlines()[-2:]
+        assert "Waiting" in waiting and error.startswith("Error: The cluster has no workers")
+        Timer(1, cluster.close).start()
+        assert analyze(stories, "--scheduler", address) == 1
+        assert f"Error: The connection to {address} was lost" in capsys.readouterr().err

@@ -1,10 +1,13 @@
 import re
+import sys
 from pathlib import Path
 
 import pytest
 import spacy
-from helpers import graded_stories, run_python, write_table
+from helpers import ROOT, graded_stories, run_python, write_table
+from texts import CHINESE
 
+import spacy_csd
 from spacy_csd.cli import main
 
 COLUMNS = ["--text-column", "Essay", "--score-column", "Mark"]
@@ -71,6 +74,52 @@ def test_evaluating_a_pipeline_without_a_scorer(tmp_path, capsys):
 def test_help_needs_no_spacy_and_the_command_still_gets_the_attributes():
     result = run_python("-m", "spacy_csd", "--help", PYTHONPROFILEIMPORTTIME="1")
     assert "evaluate" in result.stdout
-    assert "argparse" in result.stderr and "spacy.tokens" not in result.stderr
+    assert "typer" in result.stderr and "spacy.tokens" not in result.stderr
     table = run_python("-m", "spacy_csd", "analyze", "assets/sample_essay.txt").stdout
     assert "weakest transition" in table
+
+
+@pytest.mark.parametrize("command", ["analyze", "report", "profile", "train", "evaluate", "topics"])
+def test_every_command_has_the_shared_options(command, capsys):
+    assert main([command, "-h"]) == 0
+    assert {"--lang", "--quiet"} <= set(capsys.readouterr().out.replace(",", " ").split())
+
+
+def test_the_version_and_mistaken_options(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"spacy-csd {spacy_csd.__version__}\n"
+    for arguments, cause in (
+        (["analyze", "a.txt", "--with", "claim"], "'claim' is not some of"),
+        (["report", "a.txt"], "--output"),
+        (["profile", "a.txt", "--by-input", "--group-column", "a"], "not both"),
+        (["topics", "a.txt", "--output", "m", "--n-topics", "3-5"], "FIRST:LAST:STEP"),
+    ):
+        assert main(arguments) == 2
+        assert cause in capsys.readouterr().err
+
+
+def test_progress_shows_only_on_a_terminal_and_quiet_silences_it(tmp_path, capsys, monkeypatch):
+    def printed(*before):
+        page = ["--output", str(tmp_path / "page.html"), "--overwrite"]
+        assert main([*before, str(ROOT / "assets/sample_essay.txt"), *page]) == 0
+        return capsys.readouterr()
+
+    assert printed("report").err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert printed("report", "--quiet") == printed("--quiet", "report") == ("", "")
+    out, err = printed("report")
+    assert "Wrote" in out and "Analysing" in err
+
+
+def test_lang_chooses_the_encoder_and_must_suit_a_model(other_scorer, tmp_path, capsys):
+    (tmp_path / "a.txt").write_text(CHINESE, encoding="utf-8")
+    analyze = ["analyze", str(tmp_path / "a.txt")]
+    for options, is_known in (([], False), (["--lang", "zh"], True)):
+        assert main([*analyze, *options]) == 0
+        assert ("know the script" not in capsys.readouterr().out) == is_known
+    for options, cause in (
+        (["--model", other_scorer, "--lang", "zh"], "'en'"),
+        (["--lang", "qq"], "'qq'"),
+    ):
+        assert main([*analyze, *options]) == 1
+        assert f"language {cause}" in capsys.readouterr().err

@@ -11,8 +11,7 @@ from texts import THREE_SUBJECTS, ZOO_CLAIMS, ZOOS, theme_lemmas, themed_corpus
 
 from spacy_csd import to_dict
 from spacy_csd.cli import main
-from spacy_csd.cli.additions import Additions
-from spacy_csd.cli.loading import PipelineChoice
+from spacy_csd.cli.pipeline import PipelineChoice
 
 TEXTS = {"subjects": THREE_SUBJECTS, "empty": "", "zoos": f"=1+1 {ZOOS}"}
 
@@ -63,8 +62,8 @@ def test_searching_a_corpus(table, capsys):
 
 
 def test_other_options_start_a_resumed_run_afresh():
-    choices = [Additions(), Additions(("claims",)), Additions(topic="a"), Additions(topic="b")]
-    assert len({PipelineChoice.of(None, own).identity for own in choices}) == 4
+    choices = [{}, {"sisters": ("claims",)}, {"topic": "a"}, {"topic": "b"}, {"lang": "es"}]
+    assert len({PipelineChoice(**choice).resolved().identity for choice in choices}) == 5
 
 
 def test_a_topics_pipeline_serves_as_the_model(topic_model, table, capsys):
@@ -108,7 +107,9 @@ def test_a_sweep_keeps_the_best_and_lists_its_topics(corpus, capsys):
     assert len(npmi) == 6 and round(model.mean_qualities["npmi"], 3) == max(npmi)
     assert plot.read_bytes().startswith(b"\x89PNG")
     for row in map(json.loads, listing.read_text().splitlines()):
-        [theme] = [i for i, own in enumerate(theme_lemmas("en")) if row["words"].split()[0] in own]
+        [theme] = [
+            i for i, lemmas in enumerate(theme_lemmas("en")) if row["words"].split()[0] in lemmas
+        ]
         assert {int(text["id"][4:]) % 3 for text in row["texts"]} == {theme}
     saved = b"".join(file.read_bytes() for file in output.rglob("*") if file.is_file())
     assert b"hive" in saved and b"Zebediah" not in saved and b"text7" not in saved

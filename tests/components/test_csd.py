@@ -141,3 +141,12 @@ def test_only_the_failing_document_reaches_the_error_handler():
 def test_scores_and_features_are_json(essay):
     names = ["csd_features", "organization_score", "organization_interval", "organization_notes"]
     assert list(json.loads(json.dumps(essay.to_json(underscore=names)))["_"]) == names
+
+
+def test_curves_are_json(essay, nlp):
+    curves = json.loads(json.dumps(essay.to_json(underscore=["csd_json"])))["_"]["csd_json"]
+    assert curves["csd1"]["0.3"] == essay._.csd1[0.3].tolist()
+    assert curves["csd2"] == essay._.csd2.tolist()
+    last = curves["sentences"][-1]
+    assert ESSAY[last["start"] : last["end"]] == essay._.csd_sents[-1].text
+    assert nlp.make_doc(SHORT)._.csd_json is None

@@ -3,9 +3,14 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_csd.components.sentences import find_sentences, set_sentences
+from spacy_csd.components.sentences import find_sentences
 
 BLANK = spacy.blank("en")
+
+
+def sentences_of(doc):
+    found = find_sentences(doc)
+    return found.spans(doc), found.words
 
 
 @pytest.mark.parametrize(
@@ -25,12 +30,12 @@ BLANK = spacy.blank("en")
     ],
 )
 def test_rules(marked):
-    spans, _ = find_sentences(BLANK(marked.replace("|", "")))
+    spans, _ = sentences_of(BLANK(marked.replace("|", "")))
     assert [span.text.strip() for span in spans] == [part.strip() for part in marked.split("|")]
 
 
 def test_sentences_without_a_word_are_left_out():
-    spans, words = find_sentences(BLANK("One, two.\n\n* * *\n\nThree!\n\n  "))
+    spans, words = sentences_of(BLANK("One, two.\n\n* * *\n\nThree!\n\n  "))
     assert [span.text.strip() for span in spans] == ["One, two.", "Three!"]
     assert words.tolist() == [2, 1]
 
@@ -39,14 +44,14 @@ def test_the_pipelines_own_boundaries_are_respected():
     doc = BLANK("One. Two three. Four")
     for token in doc:
         token.is_sent_start = token.i in (0, 3)
-    assert [span.text for span in find_sentences(doc)[0]] == ["One. Two", "three. Four"]
+    assert [span.text for span in sentences_of(doc)[0]] == ["One. Two", "three. Four"]
 
 
 @given(st.text(alphabet='aB. !"\n\r(-…', max_size=40))
 def test_every_word_is_in_one_sentence_of_doc_sents(text):
     doc = BLANK(text)
-    spans, words = find_sentences(doc)
+    spans, words = sentences_of(doc)
     assert words.sum() == sum(not (token.is_space or token.is_punct) for token in doc)
-    set_sentences(doc, *find_sentences(doc))
-    assert find_sentences(doc)[0] == spans
+    find_sentences(doc).record(doc)
+    assert sentences_of(doc)[0] == spans
     assert doc.text == text

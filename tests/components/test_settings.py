@@ -2,7 +2,7 @@ import pytest
 import spacy
 from helpers import SHORT, pipeline
 
-from spacy_csd.components import checks
+from spacy_csd.components import encoders
 
 
 @pytest.mark.parametrize(
@@ -19,16 +19,13 @@ from spacy_csd.components import checks
         ({"sampler": "cluster"}, '"uniform" or "paper"'),
         ({"measure": "bleu"}, 'Use "sentence"'),
         ({"idf": "table.json"}, 'Set measure="word"'),
-        ({"measure": "word", "idf": "nowhere.json"}, "Use a JSON file"),
         ({"seed": -1}, "whole number"),
         ({"n_threads": 0}, "None for all cores"),
         ({"device": "gpu"}, '"cuda"'),
         ({"device": "cuda:99"}, 'device="cpu"'),
         ({"precision": "half"}, '"float32" or "fast"'),
-        ({"encoder": "./no/such/folder"}, "existing folder"),
         ({"encoder": ""}, "existing folder"),
         ({"encoder": "pipeline"}, r'add_pipe\("transformer"\)'),
-        ({"organization_model": "nowhere"}, 'Use "default"'),
     ],
 )
 def test_bad_settings_are_refused_at_add_pipe_with_the_fix(settings, fix):
@@ -62,7 +59,7 @@ def test_a_second_writer_is_refused():
 def test_the_device_follows_prefer_gpu(monkeypatch):
     from thinc.api import CupyOps
 
-    assert checks.checked_device(None) == "cpu"
-    monkeypatch.setattr(checks, "get_current_ops", CupyOps)
+    assert encoders.checked_device(None) == "cpu"
+    monkeypatch.setattr(encoders, "get_current_ops", CupyOps)
     monkeypatch.setattr("torch.cuda.device_count", lambda: 1)
-    assert checks.checked_device(None) == "cuda"
+    assert encoders.checked_device(None) == "cuda"

@@ -43,7 +43,7 @@ def test_partial_correlation_matches_its_formula():
 
 def test_the_bootstrap_interval_has_the_width_of_repeated_samples():
     labels, noise = np.random.default_rng(0).normal(size=(2, 500, 300))
-    kappas = [metrics.qwk(own, own + errors) for own, errors in zip(labels, noise)]
+    kappas = [metrics.qwk(sample, sample + errors) for sample, errors in zip(labels, noise)]
     low, high = metrics.qwk_interval(labels[0], labels[0] + noise[0])
     assert low < kappas[0] < high
     assert high - low == pytest.approx(3.92 * np.std(kappas), rel=0.25)

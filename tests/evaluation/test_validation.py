@@ -1,7 +1,7 @@
 import numpy as np
 from helpers import graded_stories
 
-from spacy_csd.components.essays import as_essay, trainer_for
+from spacy_csd.components.organization import as_essay, trainer_for
 from spacy_csd.evaluation.validation import compare_on_folds, stratified_folds
 
 

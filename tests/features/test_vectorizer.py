@@ -1,5 +1,6 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -123,3 +124,16 @@ def test_a_vectorizer_pickled_before_there_were_topics():
     old = CSDVectorizer(features=["length"])
     del old.topic_model, old.n_topics
     assert clone(old).transform(["Bees fly. They hum."]).tolist() == [[2, 4]]
+
+
+def test_paths_and_numpy_numbers(other_encoder, tmp_path):
+    (tmp_path / "idf.json").write_text(json.dumps({"the": 0.1, "bees": 2}))
+    given = {"encoder": Path(other_encoder), "idf": tmp_path / "idf.json", "n_threads": np.int64(1)}
+    plain = {"encoder": other_encoder, "idf": str(tmp_path / "idf.json"), "n_threads": 1}
+    rows = [
+        CSDVectorizer(measure="word", sizes=[0.5], n_blocks=np.int32(3), **settings).transform(
+            [SHORT]
+        )
+        for settings in (given, plain)
+    ]
+    np.testing.assert_array_equal(*rows)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import graded_stories
 
-from spacy_csd.components.essays import as_essay, trainer_for
+from spacy_csd.components.organization import as_essay, trainer_for
 from spacy_csd.evaluation.metrics import qwk
 from spacy_csd.organization.content import ContentKernel
 from spacy_csd.organization.model import STORE

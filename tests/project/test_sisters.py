@@ -6,9 +6,10 @@ import shlex
 import numpy as np
 import pytest
 import srsly
-from helpers import ROOT, pipeline_of
+from helpers import ROOT, copy_project, pipeline_of
 from scipy import stats
 from texts import SUBJECTS, ZOO_CLAIMS, ZOO_FACTS, themed_text
+from weasel.util import load_project_config
 
 from scripts.__main__ import main
 from scripts.files import read_records
@@ -26,7 +27,7 @@ PROJECT = srsly.read_yaml(ROOT / "project.yml")
 
 def run(name, **variables):
     """A command of project.yml, in this process."""
-    [[line]] = [own["script"] for own in PROJECT["commands"] if own["name"] == name]
+    [[line]] = [command["script"] for command in PROJECT["commands"] if command["name"] == name]
     for key, value in {**PROJECT["vars"], **variables}.items():
         line = line.replace(f"${{vars.{key}}}", str(value))
     assert main(shlex.split(line)[3:]) == 0
@@ -57,7 +58,7 @@ def test_segments(write, wordnet, nlp, tmp_path):
         first, second, third = rng.sample(list(SUBJECTS.values()), 3)
         rows.append({"sentences": [*first, "***", *second, *third], "boundaries": [7, 13]})
     write("segmentation/wiki300", rows)
-    write("genres/facts", [{"text": " ".join(own)} for own in SUBJECTS.values()] * 2)
+    write("genres/facts", [{"text": " ".join(subject)} for subject in SUBJECTS.values()] * 2)
     run("segments", wordnet=wordnet)
     found = figures("segments")["wiki300"]
     assert found["default"]["pk"] == 0 and found["no boundaries"]["pk"] == pytest.approx(6 / 16)
@@ -65,11 +66,17 @@ def test_segments(write, wordnet, nlp, tmp_path):
     run("segments-model")
     model = SEGMENT_STORE.load(tmp_path / "spacy_csd/segmentation/default")
     text = prose(nlp(" ".join(SUBJECTS["banks"] + SUBJECTS["bees"])))
-    assert [model.probabilities(text, own).argmax() for own in (model.fingerprint, "")] == [5, 5]
+    assert [model.probabilities(text, encoder).argmax() for encoder in (model.fingerprint, "")] == [
+        5,
+        5,
+    ]
 
 
 def test_summaries(write, nlp, tmp_path):
-    rows = [{"text": " ".join(own), "summary": " ".join(own[:3])} for own in SUBJECTS.values()]
+    rows = [
+        {"text": " ".join(subject), "summary": " ".join(subject[:3])}
+        for subject in SUBJECTS.values()
+    ]
     write("summaries/facts", rows * 2)
     run("summaries")
     found = figures("summaries")["facts"]
@@ -92,7 +99,9 @@ def test_claims(write, tmp_path, monkeypatch):
     run("claims")
     found = figures("claims")["zoos"]
     assert found["default"]["map"] == pytest.approx(1) and 1 / 3 < found["random"]["map"] < 0.6
-    monkeypatch.setattr("scripts.sisters.claims.whole_words", lambda _: ["harm", "open"])
+    monkeypatch.setattr(
+        "spacy_csd.embedding.vocabulary.Vocabulary.whole_words", lambda _: ["harm", "open"]
+    )
     run("claims-model")
     assert CLAIM_STORE.load(tmp_path / "spacy_csd/claims/default").tones.words == "harm open"
     article = ["Zoo (park)", "Some say that the zoo should close.", "The zoo opened early."]
@@ -138,3 +147,13 @@ def test_the_shipped_segmenter_on_real_texts(data):
         found = np.searchsorted(starts, [span.start for span in nlp(doc).spans["csd_segments"]])
         errors.append(segmentation_errors(row["boundaries"], found[1:], len(starts))[0])
     assert np.mean(errors) < 0.08
+
+
+@pytest.mark.parametrize("is_posix", [True, False], ids=["POSIX", "Windows"])
+def test_a_path_reaches_its_step_whole(is_posix, tmp_path, capsys):
+    """The project runner splits commands in these two ways."""
+    variables = {"vars.data": "my data/O'Brien"}
+    commands = load_project_config(copy_project(tmp_path), overrides=variables)["commands"]
+    [[line]] = [command["script"] for command in commands if command["name"] == "complexity"]
+    assert main(shlex.split(line, posix=is_posix)[3:]) == 1
+    assert capsys.readouterr().err.startswith("Error: my data/O'Brien/graded has no")

@@ -48,7 +48,7 @@ def project(tmp_path_factory):
 def test_every_essay_counts_for_every_system(project):
     figures = srsly.read_json(project / "metrics/agreement.json")
     for system in ("full", "paper", "length only, SVR", "commonest label"):
-        counts = [own["folds"][system]["confusion"]["counts"] for own in figures.values()]
+        counts = [of_set["folds"][system]["confusion"]["counts"] for of_set in figures.values()]
         assert sum(sum(row) for matrix in counts for row in matrix) == 120
     assert len(figures["set7"]["folds"]["full"]["qwk_by_fold"]) == 3
     assert figures["set8"]["folds"]["full"]["qwk"] > 0.6

@@ -11,7 +11,7 @@ from spacy_csd.segmentation.runs import Runs
 
 
 def divisions(n):
-    return [own for count in range(n) for own in combinations(range(1, n), count)]
+    return [division for count in range(n) for division in combinations(range(1, n), count)]
 
 
 @pytest.mark.parametrize("as_array", [np.asarray, csr_array])
@@ -27,11 +27,11 @@ def test_products_of_runs_across_the_chunks(as_array):
 def test_boundary_probabilities_against_every_division(n, seed, penalty, sharpness):
     vectors = np.random.default_rng(seed).normal(size=(n, 2))
     costs = [
-        sum(((run - run.mean(0)) ** 2).sum() + penalty for run in np.split(vectors, own))
-        for own in divisions(n)
+        sum(((run - run.mean(0)) ** 2).sum() + penalty for run in np.split(vectors, division))
+        for division in divisions(n)
     ]
     weights = np.exp(-sharpness * (np.array(costs) - min(costs)))
-    has_gap = np.array([[gap in own for gap in range(1, n)] for own in divisions(n)])
+    has_gap = np.array([[gap in division for gap in range(1, n)] for division in divisions(n)])
     found = Runs(vectors, n).boundary_probabilities(penalty, sharpness)
     np.testing.assert_allclose(found, weights @ has_gap / weights.sum(), atol=1e-6)
 
@@ -46,12 +46,12 @@ def test_the_choice_is_the_best_of_all(n, seed, n_segments):
         assert chances.sum() == pytest.approx(count - 1)
     width = min(n - 1, max(1, round(n / (count or chances.sum() + 1) / 2)))
 
-    def worth(own):
-        cut = [t for t in range(n - width) if any(t < gap <= t + width for gap in own)]
+    def worth(division):
+        cut = [t for t in range(n - width) if any(t < gap <= t + width for gap in division)]
         windows = sum(1 - np.prod(1 - 0.999 * chances[t : t + width]) - CUT_ABOVE for t in cut)
-        return windows + EXACTNESS * width * sum(chances[gap - 1] - 0.5 for gap in own)
+        return windows + EXACTNESS * width * sum(chances[gap - 1] - 0.5 for gap in division)
 
-    allowed = [own for own in divisions(n) if count in (None, len(own) + 1)]
+    allowed = [division for division in divisions(n) if count in (None, len(division) + 1)]
     assert chosen in allowed
     assert worth(chosen) == pytest.approx(max(map(worth, allowed)))
 

@@ -87,7 +87,7 @@ def test_wordnet_distances_agree_with_nltk(wordnet, nltk_wordnet):
 def test_the_thesaurus_tie_against_its_definition(wordnet):
     thesaurus = WordNetFolder(wordnet)
     steps = word_distances(WORDS, thesaurus).astype(float)
-    filled = [[WORDS.index(word) for word in own] for own in SENTENCES if own]
+    filled = [[WORDS.index(word) for word in sentence] for sentence in SENTENCES if sentence]
 
     def one_way(a, b):
         pairs = steps[np.ix_(a, b)]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_csd.significance import estimate
-from spacy_csd.significance.curves import Curves, compute_curves
+from spacy_csd.significance.curves import TextCurves, compute_curves
 from spacy_csd.significance.settings import CurveSettings
 
 
@@ -49,7 +49,7 @@ def test_csd2_ties_go_to_the_earlier_sentence():
 
 
 def test_features_read_the_curve_at_j_over_n():
-    features = Curves({0.3: np.array([1.0, 0.8, 0.6, 0.2])}, {}, np.empty(0)).features
+    features = TextCurves({0.3: np.array([1.0, 0.8, 0.6, 0.2])}, {}, np.empty(0)).features
     assert len(features) == 10
     assert features["csd1_0.3_at_0.05"] == 1.0
     assert features["csd1_0.3_at_0.35"] == pytest.approx(0.92)

@@ -4,9 +4,9 @@ from helpers import pot_distance, run_python, unit_vectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_csd.components.base import limit_threads
 from spacy_csd.significance.blocks import choose_blocks
 from spacy_csd.significance.transport import Cloud, Problem, solve_on_cpu
-from spacy_csd.threads import limit_threads
 
 POINTS = {
     "random": unit_vectors,

@@ -13,7 +13,7 @@ from helpers import assert_same_sisters, pipeline_of
 from spacy.tokens import DocBin
 
 from spacy_csd import to_dict
-from spacy_csd.components.texts import as_prose
+from spacy_csd.components.sentences import as_prose
 from spacy_csd.summary.features import general_rows, tuned_rows
 
 FOLDER = Path(__file__).parent / "sisters_format1"
@@ -29,9 +29,10 @@ def stored_pipeline():
 
 def network_outputs(nlp, doc):
     """Spans alone would hide a small change in a feature."""
-    segments, summary = (nlp.get_pipe(name).slot.require() for name in SISTERS[:2])
+    segments = nlp.get_pipe("csd_segments").segmenter.require()
+    summary = nlp.get_pipe("csd_summary").ranker.require()
     text = as_prose(doc)
-    gaps = [segments.probabilities(text, own) for own in (segments.fingerprint, "")]
+    gaps = [segments.probabilities(text, encoder) for encoder in (segments.fingerprint, "")]
     return np.hstack([*gaps, summary.tuned(tuned_rows(text)), summary.general(general_rows(text))])
 
 

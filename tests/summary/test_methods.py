@@ -53,7 +53,7 @@ def test_no_exchange_improves_a_searched_block(seed, monkeypatch):
     vectors, mass = cloud(seed, 24)
     found = set(block.best_block(vectors, mass, 5, solve_on_cpu))
     neighbours = [found ^ {a, b} for a in found for b in set(range(24)) - found]
-    distances = [pot_distance(vectors, mass, sorted(own)) for own in [found, *neighbours]]
+    distances = [pot_distance(vectors, mass, sorted(block)) for block in [found, *neighbours]]
     assert distances[0] <= min(distances) + 1e-9
 
 

@@ -18,7 +18,7 @@ def planted():
     """Five overlapping topics, mixed in every text."""
     rng = np.random.default_rng(0)
     phi, theta = rng.dirichlet([0.05] * 300, 5).T, rng.dirichlet([0.2] * 5, 500)
-    counts = np.array([rng.multinomial(100, phi @ own) for own in theta], dtype=float)
+    counts = np.array([rng.multinomial(100, phi @ mixture) for mixture in theta], dtype=float)
     used = counts.any(axis=0)
     return csr_array(counts[:, used]), phi[used], theta
 

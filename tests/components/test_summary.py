@@ -38,7 +38,9 @@ def test_the_best_block_is_that_of_an_exhaustive_curve_and_covers_each_subject()
     doc = pipeline_of("csd_embeddings", curves)(THREE_SUBJECTS)
     chosen = summary(doc, method="block")
     assert chosen == [span.text for span in doc._.csd1_best[0.17]]
-    assert all(sentence in own for sentence, own in zip(chosen, SUBJECTS.values(), strict=True))
+    assert all(
+        sentence in subject for sentence, subject in zip(chosen, SUBJECTS.values(), strict=True)
+    )
 
 
 def test_the_default_skips_repeats_and_asides(nlp):

@@ -12,10 +12,10 @@ from spacy.tokens import Doc
 from texts import CHINESE, SENTENCES, SUBJECTS, THREE_SUBJECTS
 
 from spacy_csd import plot_segments
-from spacy_csd.components.texts import as_prose
+from spacy_csd.components.sentences import as_prose
 
 COHESION = {"method": "cohesion"}
-BY_SUBJECT = [" ".join(own) for own in SUBJECTS.values()]
+BY_SUBJECT = [" ".join(subject) for subject in SUBJECTS.values()]
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ def test_segments_tile_any_document(both, parts):
 
 @pytest.mark.parametrize("cut", [2, 3])
 def test_a_paragraph_break_raises_the_odds_of_its_gap(sisters, cut):
-    model, bees = sisters.get_pipe("csd_segments").slot.require(), SUBJECTS["bees"]
+    model, bees = sisters.get_pipe("csd_segments").segmenter.require(), SUBJECTS["bees"]
 
     def log_odds(separator):
         doc = sisters(separator.join([" ".join(bees[:cut]), " ".join(bees[cut:])]))
@@ -101,7 +101,9 @@ def test_each_tie_can_be_switched(tmp_path):
         *({"ties": [tie]} for tie in ("repetition", "collocation", "saliency")),
         {"ties": ["saliency"], "idf": str(tmp_path / "idf.json")},
     ]
-    docs = [pipeline_of(("csd_segments", {**COHESION, **own}))(THREE_SUBJECTS) for own in choices]
+    docs = [
+        pipeline_of(("csd_segments", {**COHESION, **choice}))(THREE_SUBJECTS) for choice in choices
+    ]
     assert len({doc._.csd_segment_map.round(4).tobytes() for doc in docs}) == len(choices)
 
 
@@ -112,15 +114,18 @@ def test_a_saved_pipeline_holds_its_wordnet_and_idf(wordnet, tmp_path):
     nlp = pipeline_of(("csd_segments", {**COHESION, **resources}))
     nlp.to_disk(tmp_path / "saved")
     shutil.rmtree(given)
-    maps = [own(THREE_SUBJECTS)._.csd_segment_map for own in (nlp, spacy.load(tmp_path / "saved"))]
+    maps = [
+        pipeline(THREE_SUBJECTS)._.csd_segment_map
+        for pipeline in (nlp, spacy.load(tmp_path / "saved"))
+    ]
     np.testing.assert_allclose(*maps)
     assert not list((tmp_path / "saved").rglob("encoder"))
 
 
 def test_the_map(both, sisters):
     doc = both(THREE_SUBJECTS)
-    drawn = [own.get_offsets() for own in plot_segments(doc).axes[0].collections]
-    assert [len(own) for own in drawn] == [len(list(s.sents)) for s in doc.spans["cohesion"]]
+    drawn = [dots.get_offsets() for dots in plot_segments(doc).axes[0].collections]
+    assert [len(dots) for dots in drawn] == [len(list(s.sents)) for s in doc.spans["cohesion"]]
     np.testing.assert_allclose(np.vstack(drawn), doc._.csd_segment_map)
     legend = plot_segments(sisters(THREE_SUBJECTS)).axes[0].get_legend()
     assert [label.get_text() for label in legend.texts] == ["1 to 6", "7 to 12", "13 to 18"]

@@ -27,7 +27,7 @@ def about(*themes, lang="en"):
 def test_more_themes_are_more_complex(loaded):
     one, two, three = (loaded(about(*range(count)))._.csd_topics for count in (1, 2, 3))
     assert (one["n_topics"], two["n_topics"]) == (1, 2)
-    entropies = [own["entropy"] for own in (one, two, three)]
+    entropies = [measures["entropy"] for measures in (one, two, three)]
     assert entropies == pytest.approx(np.log([1, 2, 3]), abs=0.1)
     assert one["npmi_threshold"] > 0 and 0 < one["coherence_threshold"] < 1
     assert json.loads(json.dumps(two)) == two
@@ -58,7 +58,7 @@ def test_an_unfitted_component_says_how_to_fit_it():
 
 def test_a_model_of_another_language_is_refused(topic_model):
     with pytest.raises(ValueError, match="language 'en'"):
-        pipeline_of(("csd_topics", {"topic_model": topic_model}), lang="ru")
+        pipeline_of(("csd_topics", {"topic_model": topic_model}), lang="ru")("Пчела.")
 
 
 def test_the_data_frame(loaded, sisters):

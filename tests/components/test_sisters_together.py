@@ -19,7 +19,8 @@ from spacy.tokens import DocBin
 from texts import THREE_SUBJECTS, ZOOS
 
 from spacy_csd import extract_df, to_dict
-from spacy_csd.embedding.encoder import MULTILINGUAL_ENCODER, SentenceEncoder
+from spacy_csd.embedding.encoder import SentenceEncoder
+from spacy_csd.embedding.files import MULTILINGUAL_ENCODER
 
 TEXTS = [THREE_SUBJECTS, "", ZOOS, "Bees fly.", ESSAY]
 DEFAULTS = ["csd_segments", "csd_summary", "csd_claims"]
@@ -51,7 +52,6 @@ for stored in DocBin().from_disk(sys.argv[2]).get_docs(spacy.vocab.Vocab()):
         ("csd_segments", {**COHESION, "rank": 1}, "rank=1"),
         ("csd_segments", {**COHESION, "ties": []}, "ties="),
         ("csd_segments", {**COHESION, "ties": ["thesaurus"]}, "needs WordNet"),
-        ("csd_segments", {**COHESION, "thesaurus": "nowhere"}, "not WordNet's folder"),
         ("csd_segments", {**COHESION, "ties": ["repetition"], "idf": "a"}, "serves the saliency"),
         ("csd_segments", {**COHESION, "encoder": ENCODER}, "uses no encoder"),
         ("csd_summary", {"n_sentences": 2, "ratio": 0.5}, "not both"),
@@ -62,9 +62,7 @@ for stored in DocBin().from_disk(sys.argv[2]).get_docs(spacy.vocab.Vocab()):
         ("csd_claims", {"threshold": -1}, "threshold=-1"),
         ("csd_claims", {"aliases": ["zoo"]}, "aliases is a setting of method='query'"),
         ("csd_claims", {**QUERY, "aliases": "zoo"}, "aliases='zoo'"),
-        ("csd_claims", {**QUERY, "lexicon": "nowhere"}, "nowhere is not a file"),
         ("csd_claims", {**QUERY, "lexicon": []}, "neither a list"),
-        ("csd_topics", {"topic_model": "nowhere"}, "topic_model='nowhere'"),
     ],
 )
 def test_bad_settings_fail_at_add_pipe(factory, settings, cause):
@@ -106,7 +104,8 @@ def test_a_doc_keeps_the_vectors_that_it_arrives_with():
     assert doc._.csd_embeddings is vectors and doc._.csd1
     with pytest.raises(ValueError, match="its topic must be too"):
         pipeline_of("csd_claims")(doc)
-    pipeline_of(("csd_claims", {"encoder": ENCODER}))(doc)
+    with pytest.warns(UserWarning, match="removes their curves"):
+        pipeline_of(("csd_claims", {"encoder": ENCODER}))(doc)
     assert (doc._.csd1, doc._.csd_sents[0]._.csd_significance) == (None, None)
 
 

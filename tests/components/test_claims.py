@@ -27,8 +27,8 @@ def scores(doc):
 def test_claims_with_and_without_that_come_best_first(finder):
     doc = finder(ZOOS)
     assert set(span_texts(doc, "csd_claims")) == set(ZOO_CLAIMS)
-    own = [span._.csd_claim_score for span in doc.spans["csd_claims"]]
-    assert own == sorted(scores(doc).values(), reverse=True)[:2]
+    marked = [span._.csd_claim_score for span in doc.spans["csd_claims"]]
+    assert marked == sorted(scores(doc).values(), reverse=True)[:2]
     assert len(scores(doc)) == 6 and all(0 < score < 1 for score in scores(doc).values())
 
 
@@ -116,7 +116,7 @@ def test_the_shipped_lexicon():
 def test_a_lexicon_file_as_people_save_it(tmp_path, content, encoding):
     (tmp_path / "words.txt").write_bytes(content.encode(encoding))
     nlp = pipeline_of(("csd_claims", {"method": "query", "lexicon": str(tmp_path / "words.txt")}))
-    assert nlp.get_pipe("csd_claims").query.lexicon == {"harm", "naïve"}
+    assert nlp.get_pipe("csd_claims").query.lexicon.get() == {"harm", "naïve"}
 
 
 def test_inducing_a_lexicon_with_a_real_tagger():

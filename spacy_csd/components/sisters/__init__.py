@@ -1,1 +1,0 @@
-"""The components beside `csd`: segments, summaries, claims and topics."""
