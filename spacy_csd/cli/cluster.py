@@ -1,5 +1,6 @@
 """Running batches on a Dask cluster."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -21,6 +22,8 @@ def map_on_cluster(
 ) -> Iterator[Result]:
     """In order, with only a few batches under way. Dask reruns those of a worker that dies."""
     distributed = import_extra("distributed", "dask")
+    # The client would log a traceback when it loses the scheduler, besides raising.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     with distributed.Client(scheduler, set_as_default=False) as client:
         under_way: deque = deque()
         try:

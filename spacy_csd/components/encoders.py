@@ -176,7 +176,7 @@ def share_encoder(nlp: Language, component: Component) -> None:
     shared = users[0].encoder if users else new.encoder
     basis = new.encoder if new.is_leader else shared
     wanted = {**basis.settings, **named}
-    if not users or (shared.settings, shared.device) != (wanted, basis.device):
+    if not (users and same_setting(shared.settings, wanted) and shared.device == basis.device):
         transformer = _find_transformer(nlp, is_needed=wanted["encoder"] == UPSTREAM)
         name, precision = wanted["encoder"], wanted["precision"]
         shared = SharedEncoder(nlp.vocab, basis.device, name, precision, transformer)

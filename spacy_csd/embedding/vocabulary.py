@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any
 
+from .windows import tokenize
+
 WORD_START_MARKS = ("▁", "Ġ")
 LETTER = re.compile(r"[^\W\d_]")
 OTHER_THAN_LATIN = re.compile(r"[^\W\d_A-Za-z\u00aa-\u024f\u1e00-\u1eff]")
@@ -48,7 +50,8 @@ class Vocabulary:
     @cached_property
     def _scripts(self) -> set[str]:
         ids = [[index] for index in range(len(self.tokenizer))]
-        pieces = {piece.strip("# ") for piece in self.tokenizer.backend_tokenizer.decode_batch(ids)}
+        decoded = tokenize(self.tokenizer.backend_tokenizer.decode_batch, ids)
+        pieces = {piece.strip("# ") for piece in decoded}
         counts = Counter(_script(piece[-1]) for piece in pieces if piece)
         needed = {"CJK": IDEOGRAPHS_TO_KNOW}
         return {name for name, count in counts.items() if count >= needed.get(name, PIECES_TO_KNOW)}

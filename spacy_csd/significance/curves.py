@@ -1,7 +1,10 @@
 """CSD-1 and CSD-2, from sections 4 and 7 of the paper, with MSc = 1 / (1 + EMD)."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
 from typing import Self
 
 import numpy as np
@@ -133,6 +136,14 @@ def _n_bytes(problem: Problem) -> int:
 def solver_for(device: str) -> Solver:
     if not device.startswith("cuda"):
         return solve_on_cpu
-    from .gpu import gpu_solver
+    # numba-cuda needs `row_stack`, which NumPy 2.5 removed.
+    if find_spec("numba_cuda") is None or not hasattr(np, "row_stack"):
+        warnings.warn(
+            "Blocks are solved on the CPU, with the same results. To solve them on the GPU, "
+            "install spacy-csd's cuda12 or cuda13 extra, which brings numba-cuda and NumPy 2.4.",
+            stacklevel=2,
+        )
+        return solve_on_cpu
+    from .gpu import solve_where_best
 
-    return gpu_solver(device)
+    return partial(solve_where_best, device_index=int(device.partition(":")[2] or 0))

@@ -1,15 +1,12 @@
 """The same solver on a CUDA device: a thread per block, across problems and documents."""
 
-import warnings
 from collections.abc import Sequence
-from functools import partial
-from importlib.util import find_spec
 
 import numpy as np
 from numba import cuda
 
 from .simplex import carve_workspace, solve_block, workspace_length
-from .transport import Problem, Solver, solve_on_cpu
+from .transport import Problem, solve_on_cpu
 
 THREADS_PER_GROUP = 64
 WORKSPACE_BYTES = 2_000_000_000
@@ -18,18 +15,7 @@ MIN_BLOCKS = 1000
 MAX_SENTENCES = 500
 
 
-def gpu_solver(device: str) -> Solver:
-    if find_spec("numba_cuda") is None:
-        warnings.warn(
-            "Blocks are solved on the CPU, with the same results. To solve them on the GPU, "
-            "install spacy-csd's cuda12 or cuda13 extra.",
-            stacklevel=2,
-        )
-        return solve_on_cpu
-    return partial(_solve_where_best, device_index=int(device.partition(":")[2] or 0))
-
-
-def _solve_where_best(problems: Sequence[Problem], device_index: int) -> list[np.ndarray]:
+def solve_where_best(problems: Sequence[Problem], device_index: int) -> list[np.ndarray]:
     small = [problem for problem in problems if len(problem.cloud) <= MAX_SENTENCES]
     if sum(len(problem.blocks) for problem in small) < MIN_BLOCKS:
         return solve_on_cpu(problems)

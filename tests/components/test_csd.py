@@ -1,4 +1,6 @@
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import numpy as np
@@ -9,6 +11,7 @@ from helpers import (
     SHORT,
     SPANISH,
     assert_same_analysis,
+    assert_same_docs,
     codes,
     pipeline,
     pot_distance,
@@ -150,3 +153,16 @@ def test_curves_are_json(essay, nlp):
     last = curves["sentences"][-1]
     assert ESSAY[last["start"] : last["end"]] == essay._.csd_sents[-1].text
     assert nlp.make_doc(SHORT)._.csd_json is None
+
+
+@pytest.mark.parametrize("measure", ["sentence", "word"])
+def test_threads_do_not_undo_each_others_tokenizer_settings(other_encoder, measure):
+    nlp = pipeline(encoder=other_encoder, measure=measure, sizes=[1], n_threads=1)
+    texts = [SHORT, "Yes. " + "far and wide " * 100]
+    expected, interval = [nlp(text) for text in texts], sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            assert_same_docs(pool.map(nlp, texts * 50), expected * 50)
+    finally:
+        sys.setswitchinterval(interval)

@@ -185,3 +185,11 @@ def test_an_empty_argv_and_importing_us_before_spacy():
         "print(Doc.has_extension('csd1')); import spacy; spacy.blank('en')"
     )
     assert run_python("-c", script).stdout.strip() == "True"
+
+
+def test_a_sister_added_later_gets_the_saved_encoder(other_encoder, tmp_path):
+    source = shutil.copytree(other_encoder, tmp_path / "$encoder")
+    nlp = reloaded(pipeline(encoder=str(source)), tmp_path / "saved")
+    shutil.rmtree(source)
+    nlp.add_pipe("csd_claims")
+    assert made_by(nlp(ZOOS))["encoder"] == str(source)

@@ -2,8 +2,12 @@
 
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
 from helpers import run_python
+
+from spacy_csd.significance.curves import solver_for
+from spacy_csd.significance.transport import solve_on_cpu
 
 pytestmark = pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs a cuda extra")
 
@@ -48,3 +52,9 @@ def test_simulated_gpu_solves_several_documents_in_one_launch():
 
 def test_the_kernel_compiles_to_ptx():
     assert ".visible .entry" in run_python("-c", COMPILE).stdout
+
+
+def test_a_numpy_that_numba_cuda_cannot_use_leaves_the_blocks_to_the_cpu(monkeypatch):
+    monkeypatch.delattr(np, "row_stack")
+    with pytest.warns(UserWarning, match="solved on the CPU"):
+        assert solver_for("cuda") is solve_on_cpu
