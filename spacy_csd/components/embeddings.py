@@ -108,7 +108,7 @@ def script_notes(doc: Doc) -> list[Note]:
     made_by = stage_settings(doc, "embeddings") or {}
     if not made_by.get("unknown_script"):
         return []
-    advice = f"Set encoder to {MULTILINGUAL_ENCODER}, the default for other languages than English."
+    advice = f"Name its language, as with --lang, or set encoder to {MULTILINGUAL_ENCODER}."
     if made_by["encoder"] == MULTILINGUAL_ENCODER:
         advice = "Set encoder to one that was trained on this language."
     return [note("script", f"The encoder does not know the script of this text. {advice}")]

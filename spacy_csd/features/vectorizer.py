@@ -2,8 +2,10 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +16,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
+from ..components.embeddings import script_notes
 from ..components.pipelines import blank_pipeline, new_pipeline
 from ..components.topics import Topics, topic_fitter
 from ..significance.curves import feature_names
@@ -109,6 +112,8 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
                 docs = list(nlp.pipe(batch))
             else:
                 docs = analyse_with_cache(nlp, batch, Path(self.cache_dir).expanduser())
+            for note in chain.from_iterable(map(script_notes, docs)):
+                warnings.warn(f"Some texts get no features. {note['message']}", stacklevel=1)
             if topics is not None:
                 topics.annotate(docs)
             rows.append(np.array([[row[n] for n in names] for row in map(to_dict, docs)], float))

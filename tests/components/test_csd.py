@@ -68,7 +68,7 @@ def test_the_three_stages_equal_csd(essay):
 
 def test_results_do_not_depend_on_the_batch_or_threads(nlp, essay):
     docs = list(nlp.pipe([SHORT, "", ESSAY, SPANISH, ESSAY], batch_size=3))
-    for doc in (docs[2], docs[4], pipeline(n_threads=1)(ESSAY)):
+    for doc in (docs[2], docs[4], *(pipeline(n_threads=n)(ESSAY) for n in (1, 2))):
         assert_same_analysis(doc, essay)
 
 

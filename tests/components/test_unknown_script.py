@@ -60,7 +60,9 @@ def test_the_note_needs_no_scorer():
 
 def test_the_vectorizer_gives_no_values_also_from_its_cache(tmp_path):
     vectorizer = CSDVectorizer(cache_dir=tmp_path)
-    assert np.isnan([vectorizer.transform([THAI]) for _ in range(2)]).all()
+    for _ in range(2):
+        with pytest.warns(UserWarning, match=MULTILINGUAL):
+            assert np.isnan(vectorizer.transform([THAI])).all()
 
 
 def test_training_passes_over_a_few_such_essays_and_refuses_many(other_encoder):
