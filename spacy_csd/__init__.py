@@ -1,9 +1,8 @@
 """Measure how a text is organized: `nlp.add_pipe("csd")`."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
-
-from wrapt import register_post_import_hook
 
 if TYPE_CHECKING:
     from .components.claims import induce_lexicon
@@ -52,4 +51,9 @@ def __getattr__(name: str) -> Any:
 
 # Importing the package registers its attributes: at once, or as soon as spaCy is imported too.
 # That takes seconds, which `spacy-csd --help` is thus spared.
-register_post_import_hook(lambda _: import_module(".extensions", __name__), "spacy")
+if "spacy" in sys.modules:
+    import_module(".extensions", __name__)
+else:
+    from wrapt import register_post_import_hook
+
+    register_post_import_hook(lambda _: import_module(".extensions", __name__), "spacy")

@@ -95,7 +95,7 @@ class AnchoredSpans(SpanGroup):
         self.n_tokens = len(doc)
         self.from_bytes(SpanGroup(doc, name=self.name, attrs=self.attrs).to_bytes())
         for passage in _passages(doc, self.attrs["bounds"]):
-            span: Any = doc.char_span(passage.start, passage.end, alignment_mode="expand")
+            span = passage.span(doc)
             if passage.claim_score is not None:
                 span._.csd_claim_score = passage.claim_score
             self.append(span)
@@ -106,8 +106,15 @@ class Passage(NamedTuple):
 
     start: int
     end: int
-    text: str
     claim_score: float | None
+
+    def span(self, doc: Doc) -> Any:
+        """Of whole tokens, so it may have grown."""
+        return doc.char_span(self.start, self.end, alignment_mode="expand")
+
+    def text(self, doc: Doc) -> str:
+        span = self.span(doc)
+        return span.text[self.start - span.start_char : self.end - span.start_char]
 
 
 def record_spans(doc: Doc, stage: str, spans: list[Span], settings: dict[str, Any]) -> None:
@@ -130,10 +137,9 @@ def recorded_spans(doc: Doc, stage: str) -> list[Passage] | None:
 
 
 def _passages(doc: Doc, bounds: Iterable[Sequence[int]]) -> list[Passage]:
-    text = doc.text
     stored: dict[Any, Any] = doc.user_data
     return [
-        Passage(start, end, text[start:end], stored.get(("._.", "csd_claim_score", start, end)))
+        Passage(start, end, stored.get(("._.", "csd_claim_score", start, end)))
         for start, end in bounds
     ]
 

@@ -73,8 +73,8 @@ def extract_df(docs: Iterable[Doc]) -> "pandas.DataFrame":
     )
 
 
-def _plain(span: Passage) -> str:
-    return " ".join(span.text.split())
+def _plain(doc: Doc, span: Passage) -> str:
+    return " ".join(span.text(doc).split())
 
 
 def _curves(doc: Doc) -> dict[str, Any]:
@@ -104,13 +104,13 @@ def _segments(doc: Doc) -> dict[str, Any]:
 
 def _summary(doc: Doc) -> dict[str, Any]:
     spans = recorded_spans(doc, "summary")
-    return {} if spans is None else {"summary": " ".join(map(_plain, spans))}
+    return {} if spans is None else {"summary": " ".join(_plain(doc, s) for s in spans)}
 
 
 def _claims(doc: Doc) -> dict[str, Any]:
     if (spans := recorded_spans(doc, "claims")) is None:
         return {}
-    claims = [{"text": _plain(s), "score": s.claim_score, **_offsets(s)} for s in spans]
+    claims = [{"text": _plain(doc, s), "score": s.claim_score, **_offsets(s)} for s in spans]
     return {
         "n_claims": len(claims),
         "best_claim": claims[0]["text"] if claims else "",

@@ -52,7 +52,7 @@ def view_of(doc: Doc, title: str) -> View:
     require_curves(doc)
     text = doc.text
     notes = doc._.organization_notes or ()
-    significance = doc._.csd_sent_significance
+    significance, csd2 = doc._.csd_sent_significance, doc._.csd2
     shades = (rankdata(significance.round(9)) - 0.5) / max(1, len(significance))
     # Each sentence takes along what follows it, so that nothing of the text is left out.
     cuts = [0, *doc._.csd_sent_bounds[1:, 0].tolist(), len(text)]
@@ -66,7 +66,7 @@ def view_of(doc: Doc, title: str) -> View:
             " ".join(text[cuts[index] : cuts[index + 1]].split()),
             float(significance[index]),
             float(shades[index]),
-            bool(doc._.csd2[index]),
+            bool(csd2[index]),
             [note["code"] for note in notes if index in note["sentences"]],
             numbers.get(index) if len(segments) > 1 else None,
             _around(claims.get(index), text, cuts[index], cuts[index + 1]),
@@ -98,8 +98,9 @@ def _by_sentence(doc: Doc, stage: str, cuts: list[int]) -> dict[int, Passage]:
 def _around(span: Passage | None, text: str, start: int, end: int) -> tuple[str, str, str] | None:
     if span is None:
         return None
-    first = span.start + len(span.text) - len(span.text.lstrip())
-    last = min(end, span.start + len(span.text.rstrip()))
+    marked = text[span.start : span.end]
+    first = span.end - len(marked.lstrip())
+    last = min(end, span.start + len(marked.rstrip()))
     parts = (text[start:first].lstrip(), text[first:last], text[last:end].rstrip())
     before, claim, after = (re.sub(r"\s+", " ", part) for part in parts)
     return before, claim, after
