@@ -11,7 +11,7 @@ from ..util import QUIET
 
 
 def new_app() -> typer.Typer:
-    # Rich would take a third of a second to show the help, and read users' text as markup.
+    # Rich would slow the help down, and read users' text as markup.
     return typer.Typer(
         add_completion=False,
         no_args_is_help=True,

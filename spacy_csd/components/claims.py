@@ -23,7 +23,7 @@ from ..extensions import forget
 from ..text.terms import lemma
 from ..util import checked_share
 from .embeddings import script_notes
-from .resources import Manifest, Model, Resource, same_setting
+from .resources import Manifest, Model, Resource, same_setting, single_dollars
 from .sentences import as_prose, ensure_sentences, lower_words, sentence_terms, word_tokens
 from .sisters import Sister, SisterEmbeddings
 
@@ -151,7 +151,7 @@ def checked_topic(topic: Any) -> str | None:
     if topic is not None and not (
         isinstance(topic, str)
         and any(map(str.isalnum, topic))
-        and len(re.sub(r"\$+", "$", topic)) <= MAX_TOPIC_CHARACTERS
+        and len(single_dollars(topic)) <= MAX_TOPIC_CHARACTERS
     ):
         raise ValueError(
             f"{str(topic)[:80]!r} is not a topic. Use a text of up to {MAX_TOPIC_CHARACTERS:,} "

@@ -1,6 +1,7 @@
 """The `csd_embeddings` component."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,16 +39,18 @@ class Embeddings(EncoderUser):
         found = [find_sentences(doc) for doc in docs]
         for sentences in found:
             check_sentence_count(len(sentences.words))
-        needed = [index for index, doc in enumerate(docs) if self.lacks(doc, found[index])]
+        # At most once a batch: an upstream encoder's weights are hashed at every asking.
+        fingerprint = cache(lambda: self.encoder.backend.fingerprint)
+        needed = [i for i, doc in enumerate(docs) if self.lacks(doc, found[i], fingerprint)]
         embedded = self.embed([docs[i] for i in needed], [found[i] for i in needed])
         by_index = dict(zip(needed, embedded))
         return [by_index.get(index) for index in range(len(docs))]
 
-    def lacks(self, doc: Doc, sentences: Sentences) -> bool:
+    def lacks(self, doc: Doc, sentences: Sentences, fingerprint: Callable[[], str]) -> bool:
         made_by = stage_settings(doc, "embeddings")
         return not (
             made_by is not None
-            and same_encoder(made_by["fingerprint"], self.encoder.backend.fingerprint)
+            and same_encoder(made_by["fingerprint"], fingerprint())
             and made_by["precision"] == self.encoder.precision
             and sentences.are_recorded(doc)
         )
@@ -85,6 +88,7 @@ class Embeddings(EncoderUser):
 
     def write(self, manifest: Manifest) -> None:
         self._refuse_second_choice(manifest)
+        manifest.settings["fixed"] = self.fixed
         self.encoder.save(manifest)
 
     def read(self, manifest: Manifest) -> None:
@@ -100,7 +104,6 @@ class Embeddings(EncoderUser):
                         f"{other.folder.name!r} uses {chosen!r}, but a Doc is embedded once. Add "
                         "one of them anew, without source=, before you save the pipeline."
                     )
-        manifest.settings["fixed"] = self.fixed
 
 
 def script_notes(doc: Doc) -> list[Note]:

@@ -26,9 +26,13 @@ ENCODER = "encoder"
 T = TypeVar("T")
 
 
-def same_setting(first: Any, second: Any) -> bool:
+def single_dollars(text: str) -> str:
     """spaCy's config doubles every dollar sign whenever it is saved and loaded."""
-    return len({re.sub(r"\$+", "$", json.dumps(value)) for value in (first, second)}) == 1
+    return re.sub(r"\$+", "$", text)
+
+
+def same_setting(first: Any, second: Any) -> bool:
+    return single_dollars(json.dumps(first)) == single_dollars(json.dumps(second))
 
 
 @dataclass

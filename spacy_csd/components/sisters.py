@@ -1,7 +1,7 @@
 """What segments, summaries and claims share: getting their sentences, and setting their spans."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from spacy.tokens import Doc, Span
@@ -25,13 +25,14 @@ class SisterEmbeddings(Embeddings):
         results = iter(super().compute([doc for doc, done in zip(docs, is_done) if not done]))
         return [None if done else next(results) for done in is_done]
 
-    def lacks(self, doc: Doc, sentences: Sentences) -> bool:
+    def lacks(self, doc: Doc, sentences: Sentences, fingerprint: Callable[[], str]) -> bool:
         """Vectors that a Doc arrives with are kept, unless the settings ask for others."""
         if not sentences.are_recorded(doc):
             return True
         if not self.needs_vectors or doc._.csd_embeddings is None:
             return self.needs_vectors
-        if (is_replaced := bool(self.named) and super().lacks(doc, sentences)) and doc._.csd1:
+        is_replaced = bool(self.named) and super().lacks(doc, sentences, fingerprint)
+        if is_replaced and doc._.csd1:
             warnings.warn(
                 f"{self.name!r} embeds Docs again with {self.named}, which removes their curves "
                 "and scores. Leave out those settings to keep them.",
