@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .decoding import open_text
-from .documents import MAX_TEXT_BYTES, READERS, UNREADABLE_SUFFIXES, read_document
+from .documents import MAX_TEXT_BYTES, READERS, read_document
 from .grids import TABLE_SUFFIXES, TableError
 from .tables import ID_NAMES, find_text_column, read_table, scan_table
 
 STANDARD_INPUT = Path("-")
-FOLDER_SUFFIXES = {*READERS, *UNREADABLE_SUFFIXES, *TABLE_SUFFIXES} - {""}
+FOLDER_SUFFIXES = {*READERS, ".doc", ".pages", ".gdoc", *TABLE_SUFFIXES} - {""}
 
 MAX_ROWS = 200_000
 
@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     text: str = ""
     error: str | None = None
     group: str = ""
+    can_show_paragraphs: bool = True  # Not so in an export that has lost its line breaks.
 
 
 @dataclass(frozen=True)
