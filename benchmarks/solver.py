@@ -5,7 +5,7 @@ import ot
 import torch
 from ot.lp.emd_wrap import emd_c
 
-from spacy_csd.components.base import limit_threads
+from spacy_csd.components.threads import limit_threads
 from spacy_csd.significance.blocks import block_size, choose_blocks
 from spacy_csd.significance.settings import DEFAULT_SIZES
 from spacy_csd.significance.transport import Cloud, Problem, solve_on_cpu

@@ -1,16 +1,13 @@
-"""What every component does alike: stages, batches, errors, threads, saving and loading."""
+"""What every component does alike: stages, batches, errors, saving and loading."""
 
 import io
-import os
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar
 
-import torch
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -18,6 +15,7 @@ from spacy.training import Example
 
 from ..util import SetupError, batch_by_weight, checked_count, together_or_alone
 from .resources import Manifest, Resource
+from .threads import limit_threads
 
 # Enough sentences to sort into tight batches, and a bound on memory whatever `batch_size` is.
 TOKENS_PER_BATCH = 50_000
@@ -166,24 +164,3 @@ def find_stage(nlp: Language, kind: type[Stage]) -> Stage:
     raise ValueError(
         f'This pipeline has no {kind.__name__.lower()} stage. nlp.add_pipe("csd") adds one.'
     )
-
-
-@contextmanager
-def limit_threads(n_threads: int | None) -> Iterator[None]:
-    """The encoder and the solver both follow torch's setting."""
-    before = torch.get_num_threads()
-    if n_threads is None or n_threads == before or os.getpid() != _importing_process:
-        yield
-        return
-    torch.set_num_threads(n_threads)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
-
-
-# OpenMP's threads do not survive a fork, and a child that waits for them hangs. The hook also
-# covers a transformer that runs before our components.
-_importing_process = os.getpid()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

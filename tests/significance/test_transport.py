@@ -4,7 +4,7 @@ from helpers import pot_distance, run_python, unit_vectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_csd.components.base import limit_threads
+from spacy_csd.components.threads import limit_threads
 from spacy_csd.significance.blocks import choose_blocks
 from spacy_csd.significance.transport import Cloud, Problem, solve_on_cpu
 
