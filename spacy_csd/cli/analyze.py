@@ -15,7 +15,8 @@ def run(
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
     output: Annotated[
-        Path | None, option("FILE", ".csv, .tsv, .jsonl, .parquet or .spacy, in place of a table.")
+        Path | None,
+        option("FILE", ".csv, .tsv, .xlsx, .jsonl, .parquet or .spacy, in place of a table."),
     ] = None,
     overwrite: options.Overwrite = False,
     model: options.Model = None,

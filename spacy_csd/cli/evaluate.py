@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from . import options
+from .terminal import inform
 
 MAX_CONFUSION_LEVELS = 15
 
@@ -28,7 +29,7 @@ def run(
     from ..evaluation.tables import confusion_table, summary_tables
     from .pipeline import load_saved
 
-    texts, labels = read_graded(data, text_column, score_column)
+    texts, labels = read_graded(data, text_column, score_column, inform)
     predictions, n_words, model = predict(load_saved(pipeline, lang), texts, "Scoring")
     commonest = np.full(len(labels), model.scale.commonest)
     systems = {"pipeline": predictions, "commonest label": Predictions.plain(commonest, commonest)}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..util import QUIET
-from .terminal import warn
+from .terminal import inform, warn
 
 if TYPE_CHECKING:
     from ..corpus.inputs import Inputs
@@ -35,14 +35,17 @@ Paths = Annotated[
     typer.Argument(
         metavar="INPUT",
         readable=False,  # One that is not gets a row with its error.
-        help="Documents (.txt .md .docx .pdf), tables (.csv .tsv .xlsx .jsonl .parquet), folders "
-        "of them, or - for one text on standard input.",
+        help="Documents (.txt .md .docx .odt .rtf .html .pdf), tables (.csv .tsv .xlsx .jsonl "
+        ".parquet), folders of them, or - for one text on standard input.",
     ),
 ]
 GradedTable = Annotated[
     Path, typer.Argument(metavar="DATA", help="A CSV, TSV, Excel, JSON Lines or Parquet file.")
 ]
-TextColumn = Annotated[str | None, option("C", "A table's column of texts, if it is not obvious.")]
+TextColumn = Annotated[
+    str | None,
+    option("C", "A table's column of texts, if it is not obvious. Part of a long heading will do."),
+]
 IdColumn = Annotated[str | None, option("C", "A table's column of ids, if it is not obvious.")]
 ScoreColumn = Annotated[str, option("C", "The table's column of scores.")]
 Model = Annotated[str | None, option("DIR", "A trained pipeline, in place of the shipped one.")]
@@ -73,12 +76,14 @@ def open_inputs(
     text_column: str | None,
     id_column: str | None,
     group_column: str | None = None,
+    texts_only: bool = False,
 ) -> "Inputs":
     from ..corpus.inputs import STANDARD_INPUT, gather
 
     if not paths and sys.stdin.isatty():
         raise ValueError("Name a file or folder, or pipe in a text.")
-    inputs = gather(paths or [STANDARD_INPUT], text_column, id_column, group_column)
+    columns = text_column, id_column, group_column
+    inputs = gather(paths or [STANDARD_INPUT], *columns, texts_only=texts_only, tell=inform)
     if skipped := inputs.passed_over:
         warn(f"Passing over {len(skipped)} files of other kinds, such as {skipped[0]}.")
     return inputs

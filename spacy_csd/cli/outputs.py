@@ -1,5 +1,6 @@
 """Where results go: the terminal, or files and folders, which are never replaced unasked."""
 
+import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -12,17 +13,19 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from tqdm import tqdm
 
+from ..corpus.folders import PLOT_CREATOR
 from ..corpus.inputs import Entry, Inputs
 from ..corpus.journal import Journal, Result
 from ..corpus.writing import WRITERS, replacing
 from ..features.rows import SUMMARY_TYPES, column_type
 from ..util import import_extra
-from .terminal import printable, warn
+from .terminal import inform, printable, warn
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 ID_WIDTHS = (8, 48)
 MAX_ERRORS_SHOWN = 10
 CLAIMS_OF_TEXT, CLAIMS_OF_CORPUS = 3, 20
+ROUNDED_BY_EXCEL = re.compile(r"0\d+|\d{16,}")
 
 
 def prepare_output(output: Path, inputs: Inputs, overwrite: bool) -> None:
@@ -45,6 +48,13 @@ def prepare_table_and_plot(
                 prepare_output(path, source, overwrite)
     if plot is not None:
         import_extra("matplotlib", "plots").use("agg")
+
+
+def save_plot(figure: Any, path: Path, **options: Any) -> None:
+    """Marked as ours, so that a later run over its folder does not take it for a student's."""
+    with replacing(path) as scratch:
+        kind = path.suffix[1:].lower()
+        figure.savefig(scratch, format=kind, metadata={"Creator": PLOT_CREATOR}, **options)
 
 
 @contextmanager
@@ -144,11 +154,14 @@ class OutputFile(Journal):
 
     def finish(self) -> tuple[int, int]:
         n_failed = n_documents = 0
+        fragile_id = ""
         columns = {"id": str, **SUMMARY_TYPES, "error": str}
         for _, row, _ in self:
             if not n_documents:
                 columns.update({name: column_type(name) for name in row if name not in columns})
             n_documents += 1
+            if ROUNDED_BY_EXCEL.fullmatch(row["id"]):
+                fragile_id = row["id"]
             n_failed += row["error"] is not None
             if row["error"] is not None and n_failed <= MAX_ERRORS_SHOWN:
                 warn(f"{row['id']}: {row['error']}")
@@ -159,6 +172,8 @@ class OutputFile(Journal):
             else:
                 WRITERS[self.suffix](scratch, columns, (row for _, row, _ in self))
         self.clear()
+        if fragile_id and self.suffix in (".csv", ".tsv"):
+            inform(f"Excel would change an id like {fragile_id} in this file. An .xlsx keeps it.")
         return n_failed, n_documents
 
 

@@ -18,7 +18,7 @@ def run(
     text_column: options.TextColumn = None,
     group_column: Annotated[str | None, option("C", "A table's column of groups.")] = None,
     by_input: Annotated[bool, typer.Option("--by-input", help="Each INPUT is a group.")] = False,
-    output: Annotated[Path | None, option("FILE", ".csv, .tsv, .jsonl or .parquet.")] = None,
+    output: Annotated[Path | None, option("FILE", ".csv, .tsv, .xlsx, .jsonl or .parquet.")] = None,
     plot: Annotated[Path | None, option("FILE", ".png, .svg or .pdf.")] = None,
     overwrite: options.Overwrite = False,
     model: options.Model = None,
@@ -32,12 +32,13 @@ def run(
     from ..corpus.writing import WRITERS, replacing
     from ..features.profiles import profile
     from ..report.plots import plot_profile
-    from .outputs import prepare_table_and_plot
+    from .outputs import prepare_table_and_plot, save_plot
     from .pipeline import PipelineChoice, analyse_entries, batches, load_pipeline
 
     parts = {str(path): [path] for path in inputs} if by_input and inputs else {"all": inputs}
     sources = {
-        name: open_inputs(paths, text_column, None, group_column) for name, paths in parts.items()
+        name: open_inputs(paths, text_column, None, group_column, texts_only=True)
+        for name, paths in parts.items()
     }
     prepare_table_and_plot(output, plot, sources.values(), overwrite)
     nlp = load_pipeline(PipelineChoice(model, lang).resolved())
@@ -64,8 +65,7 @@ def run(
         with replacing(output) as scratch:
             WRITERS[output.suffix.lower()](scratch, columns, rows)
     if plot is not None:
-        with replacing(plot) as scratch:
-            plot_profile(table).savefig(scratch, format=plot.suffix[1:].lower(), dpi=150)
+        save_plot(plot_profile(table), plot, dpi=150)
     fail_if_any(sum(failed), len(failed))
 
 

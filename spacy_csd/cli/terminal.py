@@ -42,6 +42,12 @@ def tell(message: str) -> None:
         print(printable(message))
 
 
+def inform(message: str) -> None:
+    """As `tell`, but apart from the results."""
+    if not QUIET.get():
+        warn(message)
+
+
 def warn(message: str) -> None:
     from tqdm import tqdm
 

@@ -69,14 +69,18 @@ def run(
     from ..corpus.writing import WRITERS, replacing
     from ..report.plots import plot_sweep
     from ..topics.fitting import LISTING_COLUMNS, list_topics
-    from .outputs import new_folder, prepare_table_and_plot
+    from .outputs import new_folder, prepare_table_and_plot, save_plot
 
     settings = {"units": units, "iterations": iterations, "seed": seed}
     strengths = {"sparsing": sparsing, "decorrelation": decorrelation, "selection": selection}
     methods = method.lower().split(",")
     candidates = candidate_settings(methods, _counts(n_topics), **settings, **strengths)
-    sources = open_inputs(inputs, text_column, id_column)
-    others = None if reference is None else open_inputs([reference], reference_column, None)
+    sources = open_inputs(inputs, text_column, id_column, texts_only=True)
+    others = (
+        None
+        if reference is None
+        else open_inputs([reference], reference_column, None, texts_only=True)
+    )
     prepare_table_and_plot(table, plot, list(filter(None, (sources, others))), overwrite)
     reader = blank_pipeline(lang or "en")
     with new_folder(output) as scratch:
@@ -95,8 +99,7 @@ def run(
         with replacing(table) as file:
             WRITERS[table.suffix.lower()](file, LISTING_COLUMNS, listing)
     if plot is not None:
-        with replacing(plot) as file:
-            plot_sweep(pandas.DataFrame(sweep)).savefig(file, format=plot.suffix[1:].lower())
+        save_plot(plot_sweep(pandas.DataFrame(sweep)), plot)
     _print(listing, sweep)
     chosen = f"{model.settings.method} with {len(listing)} topics"
     tell(f"Saved {chosen}: spacy.load({str(output.resolve())!r})")

@@ -6,7 +6,7 @@ import typer
 
 from . import options
 from .options import option
-from .terminal import tell
+from .terminal import inform, tell
 
 # So that each cross-validation fold has enough essays left to train on.
 MIN_ESSAYS = 40
@@ -41,7 +41,7 @@ def run(
     from .outputs import new_folder
 
     with new_folder(output) as scratch:
-        texts, labels = read_graded(data, text_column, score_column)
+        texts, labels = read_graded(data, text_column, score_column, inform)
         check_labels(labels[[bool(text) for text in texts]], recipe, MIN_ESSAYS)
         nlp = new_pipeline(lang or "en", encoder=encoder)
         # Tokenized apart, or the saved vocabulary would list every name in the essays.

@@ -3,18 +3,21 @@
 import csv
 import json
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
-from zipfile import BadZipFile
+from typing import Any, NamedTuple, TextIO
 
 from ..util import import_extra
 from .decoding import open_text
 
 MAX_CELL_CHARACTERS = 10_000_000
 SEPARATORS = "\t,;|"
-UNREADABLE_SUFFIXES = (".xls", ".ods", ".numbers")
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".parquet", *UNREADABLE_SUFFIXES)
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+RECORD_SUFFIXES = (".jsonl", ".ndjson", ".parquet")
+UNREADABLE_SUFFIXES = (".xls", ".xlsb", ".ods", ".numbers", ".gsheet")
+TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES, *RECORD_SUFFIXES, *UNREADABLE_SUFFIXES)
 
 
 class TableError(ValueError):
@@ -23,32 +26,45 @@ class TableError(ValueError):
 
 class Line(NamedTuple):
     number: int
-    cells: list[str]
+    cells: dict[int, str]  # Only the filled ones, so that a far stray cell costs nothing.
+    width: int = 0  # How many cells the separator made.
     problem: str = ""
+    uncomputed: Sequence[int] = ()  # The columns of formulas without a stored value.
+    n_breaks: int = 0  # A quoted text may take more lines of the file.
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.cells or self.problem or self.uncomputed)
 
 
 Grid = Iterator[Line]
 
 
-def grids(path: Path) -> Iterator[Grid]:
-    """One grid for each sheet or separator. Each is valid until the next is asked for."""
+class Sheet(NamedTuple):
+    """A sheet of a workbook, or the whole of any other table file."""
+
+    readings: list[Callable[[], Grid]]  # One for each separator. Use one at a time.
+    is_hidden: bool = False
+
+
+@contextmanager
+def open_single_sheet(path: Path) -> Iterator[dict[str, Sheet]]:
     suffix = path.suffix.lower()
-    if suffix in UNREADABLE_SUFFIXES:
-        raise TableError(f"{path} is in a format that cannot be read. Save it as .xlsx or .csv.")
-    if suffix == ".xlsx":
-        yield from _sheets(path)
-    elif suffix == ".parquet":
-        yield _parquet(path)
-    else:
-        with path.open("rb") as file:
-            text = open_text(file, str(path))
-            if suffix in (".jsonl", ".ndjson"):
-                yield _json_lines(text)
-                return
+    if suffix == ".parquet":
+        yield {"": Sheet([partial(_parquet, path)])}
+        return
+    with path.open("rb") as file:
+        text = open_text(file, str(path))
+        if suffix in RECORD_SUFFIXES:
+            yield {"": Sheet([partial(_json_lines, text)])}
+        else:
             csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
-            for separator in SEPARATORS:
-                text.seek(0)
-                yield _delimited(text, separator)
+            yield {"": Sheet([partial(_delimited, text, separator) for separator in SEPARATORS])}
+
+
+def _line(number: int, cells: list[str], problem: str = "", n_breaks: int = 0) -> Line:
+    filled = {index: text for index, cell in enumerate(cells) if (text := cell.strip())}
+    return Line(number, filled, len(cells), problem, (), n_breaks)
 
 
 def _cells(values: Iterable[Any]) -> list[str]:
@@ -61,34 +77,15 @@ def _cell(value: Any) -> str:
     return data.decode(errors="replace")
 
 
-def _sheets(path: Path) -> Iterator[Grid]:
-    from openpyxl import load_workbook
-
-    try:
-        workbook = load_workbook(path, read_only=True, data_only=True)
-    except (BadZipFile, KeyError, OSError) as error:
-        raise TableError(f"{path} is not an Excel workbook: {error}") from error
-    try:
-        for sheet in workbook.worksheets:
-            sheet.reset_dimensions()  # Some programs record too few rows.
-            # Excel escapes a carriage return inside a cell, and openpyxl leaves it so.
-            yield (
-                Line(number, [cell.replace("_x000D_", "") for cell in _cells(row)])
-                for number, row in enumerate(sheet.values, start=1)
-            )
-    finally:
-        workbook.close()
-
-
 def _parquet(path: Path) -> Grid:
     with import_extra("pyarrow.parquet", "parquet").ParquetFile(path) as file:
-        yield Line(0, file.schema_arrow.names)
+        yield _line(0, file.schema_arrow.names)
         rows = (row for batch in file.iter_batches(256) for row in batch.to_pylist())
         for number, row in enumerate(rows, start=1):
-            yield Line(number, _cells(row.values()))
+            yield _line(number, _cells(row.values()))
 
 
-def _json_lines(text: Any) -> Grid:
+def _json_lines(text: TextIO) -> Grid:
     """The header is every key in the file, since a row may leave some out."""
 
     def objects() -> Iterator[tuple[int, dict[str, Any] | None]]:
@@ -102,22 +99,22 @@ def _json_lines(text: Any) -> Grid:
                 yield number, value if isinstance(value, dict) else None
 
     keys = list(dict.fromkeys(key for _, row in objects() for key in row or ()))
-    yield Line(0, keys)
+    yield _line(0, keys)
     for number, row in objects():
         if row is None:
-            yield Line(number, [], "this is not a JSON object.")
+            yield _line(number, [], "this is not a JSON object.")
         else:
-            yield Line(number, _cells(map(row.get, keys)))
+            yield _line(number, _cells(map(row.get, keys)))
 
 
-def _delimited(text: Iterable[str], separator: str) -> Grid:
+def _delimited(text: TextIO, separator: str) -> Grid:
     """Quotes that do not pair up spoil their own line only, and never swallow later rows."""
-    source = iter(text)
+    text.seek(0)
     put_back: deque[str] = deque()
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
-        while line := put_back.popleft() if put_back else next(source, ""):
+        while line := put_back.popleft() if put_back else text.readline():
             taken.append(line)
             yield line
 
@@ -135,16 +132,16 @@ def _delimited(text: Iterable[str], separator: str) -> Grid:
         if cells is not None:
             doubtful = separator == "\t" and _could_be_rows(taken, len(cells))
             problem = "this could be several rows or one quoted text. Save the file as .csv."
-            yield Line(number, cells, problem if doubtful else "")
+            yield _line(number, cells, problem if doubtful else "", len(taken) - 1)
             number += len(taken)
             continue
         put_back.extendleft(reversed(taken[1:]))
         if separator == "\t":
             # Many programs write TSV without quoting, and an essay may open with a quotation.
-            yield Line(number, [_unquoted(cell) for cell in taken[0].rstrip("\n").split("\t")])
+            yield _line(number, [_unquoted(cell) for cell in taken[0].rstrip("\n").split("\t")])
         else:
             problem = "the quotes do not pair up. Inside a quoted text, write each quote twice."
-            yield Line(number, [], problem)
+            yield _line(number, [], problem)
         number += 1
 
 

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,11 +13,15 @@ import numpy as np
 
 from .decoding import open_text
 from .documents import MAX_TEXT_BYTES, READERS, read_document
+from .essay_tables import EssayTable, Tell
+from .folders import BUNDLE_SUFFIXES, is_our_output, walk
 from .grids import TABLE_SUFFIXES, TableError
-from .tables import ID_NAMES, find_text_column, read_table, scan_table
+from .layouts import Asked
+from .markup import without_markup
+from .tables import list_lines
 
 STANDARD_INPUT = Path("-")
-FOLDER_SUFFIXES = {*READERS, ".doc", ".pages", ".gdoc", *TABLE_SUFFIXES} - {""}
+TEXT_SUFFIXES = {*READERS, *TABLE_SUFFIXES, ".doc", ".pages", ".gdoc"} - {""}
 
 MAX_ROWS = 200_000
 
@@ -32,13 +36,17 @@ class Entry(NamedTuple):
     can_show_paragraphs: bool = True  # Not so in an export that has lost its line breaks.
 
 
+def _tell_nobody(message: str) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Inputs:
-    files: list[Path]
-    passed_over: list[Path]  # In the folders, but of no kind that holds essays.
-    text_column: str | None
-    id_column: str | None
-    group_column: str | None
+    asked: Asked
+    tell: Tell
+    files: list[Path] = field(default_factory=list)
+    passed_over: list[Path] = field(default_factory=list)  # Of no kind that holds texts.
+    tables: dict[Path, EssayTable] = field(default_factory=dict)  # Those already examined.
 
     def __iter__(self) -> Iterator[Entry]:
         for path in self.files:
@@ -63,26 +71,21 @@ class Inputs:
             data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
             if len(data) > MAX_TEXT_BYTES:
                 raise ValueError(f"The text is over the limit of {MAX_TEXT_BYTES // 10**6} MB.")
-            yield Entry("stdin", open_text(io.BytesIO(data), "Standard input").read())
+            text = open_text(io.BytesIO(data), "Standard input").read()
+            yield Entry("stdin", without_markup(text))
         elif path.suffix.lower() in TABLE_SUFFIXES:
             yield from self._read_table(path, name)
         else:
             yield Entry(name, read_document(path))
 
     def _read_table(self, path: Path, name: str) -> Iterator[Entry]:
-        text = self.text_column or find_text_column(path)
-        ids = [self.id_column] if self.id_column else ID_NAMES
-        named = [column for column in (text, self.id_column, self.group_column) if column]
-        rows = scan_table(path, named, optional=ids)
-        for number, row in enumerate(rows, start=1):
-            own_id = next((row.cells[column] for column in ids if column in row.cells), "")
-            own_id = own_id or f"{name}#{number}"
+        table = self.tables.get(path) or EssayTable(path, self.asked)
+        for number, (row, text, own_id, group) in enumerate(table.essays(self.tell), start=1):
+            own_id = own_id or f"{name}#{number}" + table.sheet_suffix(row)
             if row.problem:
                 yield Entry(own_id, error=str(row.error(row.problem)))
             else:
-                yield Entry(
-                    own_id, row.cells[text], group=row.cells.get(self.group_column or "", "")
-                )
+                yield Entry(own_id, text, None, group, table.can_show_paragraphs)
 
 
 def gather(
@@ -90,21 +93,32 @@ def gather(
     text_column: str | None,
     id_column: str | None,
     group_column: str | None = None,
+    *,
+    texts_only: bool = False,
+    tell: Tell = _tell_nobody,
 ) -> Inputs:
-    """List the files, and check the columns of tables that were named, before any work is done."""
-    inputs = Inputs([], [], text_column, id_column, group_column)
+    """List the files, and check the columns of tables that were named, before any work is done.
+
+    A folder's photos and slides become errors, since each may be a student's only work. With
+    `texts_only` they are passed over.
+    """
+    inputs = Inputs(Asked(text_column, id_column, group_column), tell)
     for path in paths:
         if path == STANDARD_INPUT:
             inputs.files.append(path)
-        elif path.is_dir():
-            for file in _walk(path):
-                wanted = file.suffix.lower() in FOLDER_SUFFIXES
-                (inputs.files if wanted else inputs.passed_over).append(file)
+        elif path.is_dir() and path.suffix.lower() not in BUNDLE_SUFFIXES:
+            for file in walk(path):
+                if is_our_output(file):
+                    tell(f"Passing over {file}, which spacy-csd wrote.")
+                elif texts_only and file.suffix.lower() not in TEXT_SUFFIXES:
+                    inputs.passed_over.append(file)
+                else:
+                    inputs.files.append(file)
         elif not path.exists():
             raise ValueError(f"There is no file or folder {path}.")
         else:
             if path.suffix.lower() in TABLE_SUFFIXES:
-                next(inputs._read_table(path, str(path)), None)
+                inputs.tables[path] = EssayTable(path, inputs.asked)
             inputs.files.append(path)
     if not inputs.files:
         kinds = " ".join(sorted(suffix for suffix in READERS if suffix))
@@ -112,37 +126,26 @@ def gather(
     return inputs
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    """In order of name, without hidden files and Word's lock files."""
-    for path in sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name)):
-        if path.name.startswith((".", "~$", "__MACOSX")):
-            continue
-        if not path.is_dir():
-            yield path
-        elif not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
-            yield from _walk(path)
-
-
 def read_graded(
-    path: Path, text_column: str | None, score_column: str
+    path: Path, text_column: str | None, score_column: str, tell: Tell = _tell_nobody
 ) -> tuple[list[str], np.ndarray]:
-    text_column = text_column or find_text_column(path)
-    if text_column.casefold() == score_column.casefold():
-        raise TableError(f"The texts and the scores cannot both be in column {text_column!r}.")
-    rows = list(islice(read_table(path, [text_column, score_column]), MAX_ROWS + 1))
+    table = EssayTable(path, Asked(text_column, score=score_column))
+    essays = list(islice(table.essays(tell), MAX_ROWS + 1))
+    rows = [essay.row for essay in essays]
     if len(rows) > MAX_ROWS:
         raise TableError(f"{path} has more than {MAX_ROWS:,} rows. Use a sample.")
     if not rows:
         raise TableError(f"{path} has a header but no essays.")
+    for row in rows:
+        if row.problem:
+            raise row.error(row.problem)
     scores = [row.number(score_column) for row in rows]
-    unscored = [str(row.line) for row, score in zip(rows, scores) if score is None]
-    if unscored:
-        lines = ", ".join(unscored[:10]) + (" ..." if len(unscored) > 10 else "")
+    if unscored := [row for row, score in zip(rows, scores) if score is None]:
         raise TableError(
             f"{path}: column {score_column!r} has no score for {len(unscored)} of {len(rows)} "
-            f"essays (line {lines}). Fill in the scores, or remove those rows."
+            f"essays ({list_lines(unscored)}). Fill in the scores, or remove those rows."
         )
-    texts, labels = [row.cells[text_column] for row in rows], np.array(scores)
+    texts, labels = [essay.text for essay in essays], np.array(scores)
     highest = max(labels[[bool(text) for text in texts]], default=np.inf)
     for row, label in zip(rows, labels):
         if label > highest:

@@ -1,26 +1,37 @@
-"""The package's one reader of tables, as people save them, and finding their column of texts."""
+"""The package's one reader of tables, as people save them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
+from typing import NamedTuple
 
-from .grids import Grid, TableError, grids
+from .grids import (
+    RECORD_SUFFIXES,
+    UNREADABLE_SUFFIXES,
+    WORKBOOK_SUFFIXES,
+    Grid,
+    Line,
+    Sheet,
+    TableError,
+    open_single_sheet,
+)
+from .headers import MAX_ROWS_ABOVE_HEADER, Header, find_header
+from .headings import plain_name, quoted
+from .workbooks import open_workbook
 
-MAX_ROWS_ABOVE_HEADER = 50
-LONGEST_NAME = 200
+MAX_LISTED = 10
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
 THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-
-TEXT_NAMES = {"text", "full text", "essay", "essay text", "body", "content", "response", "answer"}
-ID_NAMES = ("id", "essay_id", "text_id", "doc_id", "student_id", "student", "name", "filename")
-PROSE_WORDS = 12
+TO_COMPUTE = "Open the workbook in Excel and save it again."
 
 
 @dataclass(frozen=True)
 class Row:
     path: Path
+    sheet: str
     line: int
     cells: dict[str, str]
     problem: str = ""
@@ -46,117 +57,127 @@ class Row:
         return number
 
     def error(self, message: str) -> TableError:
-        return TableError(f"{self.path}, line {self.line}: {message}")
+        return TableError(f"{self.path}, {list_lines([self])}: {message}")
+
+
+class Table(NamedTuple):
+    """A visible sheet, read with the right separator, and its header."""
+
+    path: Path
+    sheet: str
+    reading: int
+    header: Header
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}, sheet {self.sheet!r}" if self.sheet else str(self.path)
+
+    def lines(self, sheets: Mapping[str, Sheet]) -> Grid:
+        """Those below the header that are neither blank nor the header again."""
+        header, grid = self.header, sheets[self.sheet].readings[self.reading]()
+        for line in dropwhile(lambda line: line.number <= header.last_line, grid):
+            if line.is_blank or self._repeats_header(line):
+                continue
+            if line.width > header.width and max(line.cells, default=0) >= header.width:
+                line = line._replace(
+                    problem="there are more cells than the header has. Put quotes around a text "
+                    "that contains the separator."
+                )
+            yield line
+
+    def row(
+        self, line: Line, columns: Mapping[str, int], others: Collection[int | None] = ()
+    ) -> Row:
+        """The cells in `columns`. A missing value there or in `others` is the row's problem."""
+        problem = line.problem
+        for index in line.uncomputed:
+            if index in columns.values() or index in others:
+                heading = quoted(self.header.headings[index])
+                problem = f"column {heading} has a formula without a stored value. {TO_COMPUTE}"
+        cells = {name: line.cells.get(index, "") for name, index in columns.items()}
+        return Row(self.path, self.sheet, line.number, cells, problem)
+
+    def _repeats_header(self, line: Line) -> bool:
+        headings = self.header.headings
+        return len(line.cells) == len(headings) and all(
+            len(cell) <= 2 * len(headings.get(index, ""))
+            and index in self.header.positions.get(plain_name(cell), ())
+            for index, cell in line.cells.items()
+        )
 
 
 def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
-    """As `scan_table`, but a row with a problem is an error."""
-    for row in scan_table(path, columns):
-        if row.problem:
-            raise row.error(row.problem)
-        yield row
+    """The named columns, in any letter case, of each visible sheet that has them all."""
+    with open_sheets(path) as sheets:
+        tables = find_tables(path, sheets, columns)
+        for table in having(columns, tables, path):
+            found = {name: table.header.find(name, table.place) or 0 for name in columns}
+            for line in table.lines(sheets):
+                row = table.row(line, found)
+                if row.problem:
+                    raise row.error(row.problem)
+                if any(row.cells.values()):
+                    yield row
 
 
-def scan_table(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
-    """The named columns of every row that is not empty, as a stream.
-
-    The header is the first row that has all of `columns`, in any letter case. That also settles
-    the separator, or the sheet.
-    """
+def open_sheets(path: Path) -> AbstractContextManager[dict[str, Sheet]]:
+    suffix = path.suffix.lower()
+    if suffix in UNREADABLE_SUFFIXES:
+        raise TableError(f"{path} is in a format that cannot be read. Save it as .xlsx or .csv.")
     if not path.is_file():
         raise TableError(f"There is no file {path}.")
-    wanted = set(map(plain_name, columns))
-    nearest: list[str] = []
-    for grid in grids(path):
-        for line in islice(grid, MAX_ROWS_ABOVE_HEADER):
-            names = set(map(plain_name, line.cells))
-            if wanted <= names:
-                present = [column for column in optional if plain_name(column) in names]
-                yield from _rows(path, line.cells, [*columns, *present], grid)
-                return
-            nearest = max(nearest, line.cells, key=lambda cells: _likeness(cells, wanted))
-    missing = [column for column in columns if plain_name(column) not in map(plain_name, nearest)]
-    found = ", ".join(repr(cell[:30]) for cell in nearest[:30]) or "nothing"
-    raise TableError(f"{path} has no column {' or '.join(map(repr, missing))}. It has: {found}.")
+    return open_workbook(path) if suffix in WORKBOOK_SUFFIXES else open_single_sheet(path)
 
 
-def plain_name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", " ", cell[:LONGEST_NAME].strip().casefold())
+def find_tables(path: Path, sheets: Mapping[str, Sheet], wanted: Collection[str]) -> list[Table]:
+    """Each visible sheet that has a header. The header also settles the separator."""
+    tables = []
+    for name, sheet in sheets.items():
+        ranked = []
+        for index, reading in enumerate(() if sheet.is_hidden else sheet.readings):
+            if path.suffix.lower() in RECORD_SUFFIXES:
+                keys = next(reading())
+                return [Table(path, name, index, Header(0, keys.cells, keys.width))]
+            filled = (line for line in reading() if line.cells)
+            lines = list(islice(filled, MAX_ROWS_ABOVE_HEADER + 10))
+            if header := find_header(lines, wanted):
+                ranked.append((_rank(header, lines, wanted), Table(path, name, index, header)))
+        if ranked:
+            tables.append(max(ranked, key=lambda pair: pair[0])[1])
+    return tables
 
 
-def _likeness(cells: list[str], wanted: set[str]) -> tuple[int, bool]:
-    """How much a row looks like the header that was meant, for the error message."""
-    return len(wanted.intersection(map(plain_name, cells))), sum(map(bool, cells)) > 1
+def _rank(header: Header, lines: list[Line], wanted: Collection[str]) -> tuple[float, ...]:
+    """The wrong separator makes one column, or rows of many widths."""
+    widths = [line.width for line in lines if line.number > header.last_line]
+    fit = widths.count(header.width) / max(1, len(widths))
+    is_even = header.n_labels > 1 and fit > 0.5
+    return header.has(*wanted), header.n_known, is_even, fit > 0.5, header.n_labels, fit
 
 
-def _rows(path: Path, header: list[str], columns: Sequence[str], grid: Grid) -> Iterator[Row]:
-    names = [plain_name(cell) for cell in header]
-    for column in columns:
-        if names.count(plain_name(column)) > 1:
-            raise TableError(f"{path} has more than one column {column!r}. Rename one of them.")
-    positions = {column: names.index(plain_name(column)) for column in columns}
-    for number, cells, problem in grid:
-        cells = [cell.strip() for cell in cells] + [""] * (len(header) - len(cells))
-        chosen = {column: cells[index] for column, index in positions.items()}
-        if any(cells[len(header) :]):
-            problem = (
-                "there are more cells than the header has. Put quotes around a text that "
-                "contains the separator."
-            )
-        repeats_header = all(plain_name(cell) == name for cell, name in zip(cells, names))
-        if problem or (any(cells) and not repeats_header):
-            yield Row(path, number, chosen, problem)
+def having(columns: Sequence[str], tables: list[Table], path: Path) -> list[Table]:
+    if found := [table for table in tables if table.header.has(*columns)]:
+        return found
+    raise lacking(columns, tables, path)
 
 
-def find_text_column(path: Path) -> str:
-    """The only column that is named like a text and holds prose, or else the only one of either."""
-    if not path.is_file():
-        raise TableError(f"There is no file {path}.")
-    candidates: list[str] = []
-    best = (False, 0, 0.0)
-    for grid in grids(path):
-        rows = [line.cells for line in islice(grid, MAX_ROWS_ABOVE_HEADER) if any(line.cells)]
-        for index, header in enumerate(rows):
-            named = [name for name in header if plain_name(name) in TEXT_NAMES]
-            prose = _prose_columns(header, rows[index + 1 :])
-            found = [name for name in named if name in prose] or named + prose
-            # A title is narrower than the header, and so is a row split at the wrong separator.
-            fit = _share_as_wide(header, rows[index + 1 :])
-            likeness = (bool(named), sum(map(bool, header)), fit)
-            if found and likeness > best:
-                candidates, best = found, likeness
-            # Nothing below the first text is a header, though a title may be as long as a text.
-            if likeness[1] > 1 and any(map(_is_prose, header)):
-                break
-    if len(candidates) == 1:
-        return candidates[0]
-    if not candidates:
-        raise TableError(
-            f"{path} has no header over a column of texts. Name it with --text-column."
-        )
-    names = ", ".join(map(repr, candidates))
-    raise TableError(f"{path}: the texts could be in any of {names}. Name one with --text-column.")
+def lacking(columns: Sequence[str], tables: list[Table], path: Path) -> TableError:
+    """An error about the table that comes nearest to having the columns."""
+    nearest = max(
+        tables or [Table(path, "", 0, Header(0, {}))],
+        key=lambda table: (sum(map(table.header.has, columns)), table.header.n_known),
+    )
+    missing = " or ".join(quoted(name) for name in columns if not nearest.header.has(name))
+    found = ", ".join(quoted(name, 30) for name in islice(nearest.header.headings.values(), 30))
+    return TableError(f"{nearest.place} has no column {missing}. It has: {found or 'nothing'}.")
 
 
-def _share_as_wide(header: list[str], rows: list[list[str]]) -> float:
-    return sum(len(row) == len(header) for row in rows) / max(1, len(rows))
-
-
-def _is_prose(cell: str) -> bool:
-    return len(cell.split()) >= PROSE_WORDS
-
-
-def _prose_columns(header: list[str], rows: list[list[str]]) -> list[str]:
-    """Columns with a short heading, in which at least half of the filled cells are prose."""
-    if _share_as_wide(header, rows) <= 0.5:
-        return []
-    columns = []
-    for index, name in enumerate(header):
-        cells = [row[index] for row in rows if len(row) > index and row[index].strip()]
-        if (
-            name.strip()
-            and not _is_prose(name)
-            and 2 * sum(map(_is_prose, cells)) >= len(cells) > 0
-        ):
-            columns.append(name)
-    return columns
+def list_lines(rows: Sequence[Row]) -> str:
+    by_sheet: dict[str, list[str]] = {}
+    for row in rows[:MAX_LISTED]:
+        by_sheet.setdefault(row.sheet, []).append(str(row.line))
+    listed = "; ".join(
+        (f"sheet {sheet!r}, row " if sheet else "line ") + ", ".join(numbers)
+        for sheet, numbers in by_sheet.items()
+    )
+    return listed + (" ..." if len(rows) > MAX_LISTED else "")

@@ -1,4 +1,4 @@
-"""Writing rows as CSV, TSV, JSON Lines or Parquet."""
+"""Writing rows as CSV, TSV, Excel, JSON Lines or Parquet."""
 
 import csv
 import json
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..util import batch_by_weight, import_extra
+from .workbook_writing import write_workbook
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -32,7 +33,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _delimited(path: Path, columns: Columns, rows: Rows, separator: str) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
+    # Without the byte-order mark, Excel garbles accents.
+    with path.open("w", newline="", encoding="utf-8-sig") as file:
         # Text is always quoted: where spreadsheets split at semicolons, it would fall apart.
         csv.writer(file, delimiter=separator).writerow(map(_inert, columns))
         for row in rows:
@@ -56,6 +58,10 @@ def _inert(text: str) -> str:
     return f"'{text}" if FORMULA.match(text) and not PLAIN_NUMBER.fullmatch(text) else text
 
 
+def _workbook(path: Path, columns: Columns, rows: Rows) -> None:
+    write_workbook(path, list(columns), ([_flat(row.get(c)) for c in columns] for row in rows))
+
+
 def _json_lines(path: Path, columns: Columns, rows: Rows) -> None:
     with path.open("w", encoding="utf-8") as file:
         for row in rows:
@@ -77,6 +83,7 @@ def _parquet(path: Path, columns: Columns, rows: Rows) -> None:
 WRITERS: dict[str, Callable[[Path, Columns, Rows], None]] = {
     ".csv": partial(_delimited, separator=","),
     ".tsv": partial(_delimited, separator="\t"),
+    ".xlsx": _workbook,
     ".jsonl": _json_lines,
     ".parquet": _parquet,
 }

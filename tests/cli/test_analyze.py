@@ -20,6 +20,7 @@ from spacy_csd.corpus.journal import Journal
 READ_BACK = {
     "csv": pd.read_csv,
     "tsv": lambda path: pd.read_csv(path, sep="\t"),
+    "xlsx": pd.read_excel,
     "jsonl": lambda path: pd.read_json(path, lines=True, precise_float=True),
     "parquet": pd.read_parquet,
 }
@@ -95,7 +96,7 @@ def test_formulas_stay_text(tmp_path):
     ids = ["=1+1", "@SUM(A1)", "+cmd|x", "-2+3", "a;=1+1", "-5"]
     table = write_table(tmp_path / "a.csv", [["id", "text"], *((name, "Hi.") for name in ids)])
     analyze(table, "--output", tmp_path / "out.csv")
-    with (tmp_path / "out.csv").open(newline="") as file:
+    with (tmp_path / "out.csv").open(newline="", encoding="utf-8-sig") as file:
         written = [row["id"] for row in csv.DictReader(file)]
     assert written == ["'=1+1", "'@SUM(A1)", "'+cmd|x", "'-2+3", "a;=1+1", "-5"]
     assert '"a;=1+1"' in (tmp_path / "out.csv").read_text()

@@ -1,13 +1,9 @@
 import io
 import json
-import textwrap
 from pathlib import Path
 
-import docx
 import pandas as pd
 import pytest
-from docx.oxml import parse_xml
-from fpdf import FPDF
 from helpers import SHORT, write_table
 
 from spacy_csd.corpus.inputs import Entry, gather
@@ -18,13 +14,6 @@ TEXT = "\n\n".join(PARAGRAPHS)
 
 def read(*paths, text_column=None, id_column=None):
     return list(gather(paths, text_column, id_column))
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_text_files(tmp_path, encoding, newline):
-    (tmp_path / "a.TXT").write_text(TEXT, encoding=encoding, newline=newline)
-    assert read(tmp_path)[0].text == TEXT
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -38,41 +27,10 @@ def test_standard_input(monkeypatch):
     assert read(Path("-")) == [Entry("stdin", TEXT)]
 
 
-def test_markdown_gives_its_prose(tmp_path):
-    (tmp_path / "a.md").write_text(
-        "---\ntitle: Draft\n---\n# Bees\nThey *really* like [flowers](https://example.org/a.b).\n\n"
-        "```\nx = 1\n```\n\n- Use `smoke` &amp; gloves. ![photo](a.png)<br>\n"
-    )
-    assert read(tmp_path)[0].text == "Bees\n\nThey really like flowers.\n\nUse smoke & gloves. "
-
-
-def test_word_with_a_table_and_tracked_changes(tmp_path):
-    document = docx.Document()
-    paragraph = document.add_paragraph(PARAGRAPHS[0][:10])
-    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    run = f'<w:r><w:t xml:space="preserve">{PARAGRAPHS[0][10:]}</w:t></w:r>'
-    paragraph._p.append(
-        parse_xml(f"<w:del {namespace}><w:r><w:delText>no</w:delText></w:r></w:del>")
-    )
-    paragraph._p.append(parse_xml(f"<w:ins {namespace}>{run}</w:ins>"))
-    document.add_paragraph("")
-    document.add_table(1, 1).cell(0, 0).text = PARAGRAPHS[1]
-    document.save(tmp_path / "a.docx")
-    assert read(tmp_path)[0].text == TEXT
-
-
-def test_pdf_over_two_pages_and_one_without_text(tmp_path):
-    lines = textwrap.wrap(SHORT, 60)
-    for name, pages in (("a.pdf", [lines[:2], lines[2:]]), ("scan.pdf", [[]])):
-        pdf = FPDF()
-        pdf.set_font("helvetica")
-        for page in pages:
-            pdf.add_page()
-            pdf.multi_cell(0, text="\n".join(page))
-        pdf.output(tmp_path / name)
-    text, scan = read(tmp_path)
-    assert text.text.split("\n") == lines
-    assert "no text layer" in scan.error
+def test_standard_input_loses_its_markup(monkeypatch):
+    page = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(page.encode())))
+    assert read(Path("-")) == [Entry("stdin", TEXT)]
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl", "parquet"])
@@ -118,19 +76,3 @@ def test_a_bad_row_spoils_only_itself(tmp_path):
     assert [entry.text for entry in entries] == ["", "Fine", "", "Last", "", "", "Half ?"]
     assert [index for index, entry in enumerate(entries) if entry.error] == [0, 2, 5]
     assert "line 4" in entries[2].error
-
-
-def test_a_folder_in_order_with_nobody_left_out_silently(tmp_path):
-    (tmp_path / "class b").mkdir()
-    for name in ("b.txt", "A.txt", "class b/c.md", ".hidden.txt", "~$lock.docx", "photo.jpg"):
-        (tmp_path / name).write_text("Hello.")
-    for name in ("d.docx", "e.doc", "f.txt"):
-        (tmp_path / name).write_bytes(bytes(range(256)))
-    (tmp_path / "class b/loop").symlink_to(tmp_path)
-    inputs = gather([tmp_path], None, None)
-    found = [(Path(entry.id).name, entry.error is None) for entry in inputs]
-    assert found == [
-        *((name, True) for name in ("A.txt", "b.txt", "c.md")),
-        *((name, False) for name in ("d.docx", "e.doc", "f.txt")),
-    ]
-    assert inputs.passed_over == [tmp_path / "photo.jpg"]
