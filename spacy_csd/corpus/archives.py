@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-from .refusals import Unreadable
+from .refusals import TOO_LONG, Unreadable
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 # Real text and tables pack 3 to 20 times smaller, and photos hardly at all.
@@ -34,5 +34,5 @@ def read_xml_part(archive: zipfile.ZipFile, name: str) -> bytes:
     with archive.open(name) as part:
         xml = part.read(MAX_XML_BYTES + 1)
     if len(xml) > MAX_XML_BYTES or xml.count(b"<") + xml.count(b"=") > MAX_XML_NODES:
-        raise Unreadable("The document is too long to read. Save each essay as a file of its own.")
+        raise Unreadable(TOO_LONG)
     return xml

@@ -109,5 +109,3 @@ READERS: dict[str, Callable[[Path], str]] = {
     **dict.fromkeys((".html", ".htm"), _decoded(html_text)),
     **BINARY_READERS,
 }
-# Found in a folder, these get a row with an error, so that no student is silently left out.
-UNREADABLE_SUFFIXES = (".doc", ".pages", ".gdoc")

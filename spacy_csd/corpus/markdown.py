@@ -29,7 +29,11 @@ def markdown_text(source: str) -> str:
         elif token.type == "html_block":
             prose.add(html_text(token.content))
         elif token.type == "inline" or (token.type == "code_block" and _is_prose(token.content)):
-            for paragraph in INDENTED_START.split(token.content):
+            lines = token.content.splitlines()
+            each_indented = token.type == "code_block" and all(
+                map(_ends_sentence, filter(None, lines))
+            )
+            for paragraph in lines if each_indented else INDENTED_START.split(token.content):
                 _add_inline(prose, parser.parseInline(paragraph)[0].children or [])
         prose.end_paragraph()
     return prose.text()
@@ -39,7 +43,11 @@ def _is_prose(indented: str) -> bool:
     """Markdown takes an indented paragraph for code, but writers indent their prose."""
     words, signs = len(indented.split()), len(CODE_SIGNS.findall(indented))
     reads_on = words > 12 * len(indented.strip().splitlines())
-    return signs <= words / 15 and (reads_on or bool(SENTENCE_END.search(indented[-20:])))
+    return signs <= words / 15 and (reads_on or _ends_sentence(indented))
+
+
+def _ends_sentence(text: str) -> bool:
+    return bool(SENTENCE_END.search(text[-20:]))
 
 
 def _add_inline(prose: Prose, tokens: list[Any]) -> None:

@@ -4,33 +4,36 @@ import ctypes
 import math
 import re
 import threading
+import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
-from itertools import groupby
+from contextlib import closing, suppress
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+from .archives import MAX_SWOLLEN_BYTES, USUAL_RATIO
 from .pdf_margins import MARGIN, Line, without_margins
-from .pdf_paragraphs import flowing_text
+from .pdf_paragraphs import RIGHT_TO_LEFT, flowing_text
 from .pdf_scans import is_scan
 from .prose import raised
-from .refusals import LOCKED, Unreadable
+from .refusals import LOCKED, TOO_LONG, Unreadable
 
-MAX_PAGES, MAX_CHARACTERS = 2000, 3_000_000
+MAX_PAGES, MAX_CHARACTERS, MAX_PIECES_ON_PAGE = 2000, 3_000_000, 15_000
 STAMP_CHARACTERS = 80  # A scanner may add its name or a date to a page, as real text.
 MAX_NAMED_PAGES = 30
 LINE_END_HYPHENS = (0x2, 0xFFFE)  # As PDFium reports them.
 UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 FIRST_WORD = re.compile(r"[\u2e80-\u9fff]|[^\s\-–—]*[-–—]?")
+STREAM = re.compile(rb"(?<!end)stream\r?\n")
 ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads.
 ADVICE = "Ask for the typed essay, or run text recognition (OCR) on the PDF."
 
 
 class _Glyph(NamedTuple):
     text: str
-    index: int
+    position: int
     left: float
     right: float
     baseline: float
@@ -38,12 +41,17 @@ class _Glyph(NamedTuple):
     angle: int
 
 
+SPACE = _Glyph(" ", 0, 0, 0, 0, 0, 0)
+
+
 def read_pdf(path: Path) -> str:
     import pypdfium2 as pdfium
 
+    content = path.read_bytes()
+    _check_streams(content)
     with ONE_AT_A_TIME:
         try:
-            document = pdfium.PdfDocument(path)
+            document = pdfium.PdfDocument(content)
         except pdfium.PdfiumError as error:
             if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
                 raise Unreadable(LOCKED) from error
@@ -62,15 +70,25 @@ def read_pdf(path: Path) -> str:
     return flowing_text(without_margins(pages))
 
 
+def _check_streams(content: bytes) -> None:
+    """PDFium unpacks and parses a page whole, however large, before its text can be counted."""
+    left = MAX_SWOLLEN_BYTES
+    for before, stream in pairwise(STREAM.split(content)):
+        if b"/Image" not in before[-1000:].rpartition(b" obj")[2]:
+            with suppress(zlib.error):
+                size = len(zlib.decompressobj().decompress(stream, left + 1))
+                left -= size if size > min(left, USUAL_RATIO * len(stream)) else 0
+        if left < 0:
+            raise Unreadable(TOO_LONG)
+
+
 def _read_pages(document: Any) -> tuple[list[list[Line]], list[int]]:
     pages, scans, characters = [], [], 0
     for index in range(len(document)):
-        with closing(document[index]) as page, closing(page.get_textpage()) as layer:
+        with closing(document[index]) as page, closing(_text_layer(page)) as layer:
             characters += layer.count_chars()
             if len(document) > MAX_PAGES or characters > MAX_CHARACTERS:
-                raise Unreadable(
-                    "The PDF is too long to read. Save each essay as a file of its own."
-                )
+                raise Unreadable(TOO_LONG)
             rows = _rows(list(_glyphs(layer)))
             pages.append([_line(row, layer, index, page.get_cropbox()) for row in rows])
             captioned = any(line.from_edge > MARGIN and line.text[2:] for line in pages[-1])
@@ -78,6 +96,15 @@ def _read_pages(document: Any) -> tuple[list[list[Line]], list[int]]:
             if little and is_scan(page, captioned):
                 scans.append(index + 1)
     return pages, scans
+
+
+def _text_layer(page: Any) -> Any:
+    from pypdfium2.raw import FPDF_PAGEOBJ_TEXT
+
+    # PDFium's time to sort a line's pieces grows with the square of their number.
+    if any(islice(page.get_objects([FPDF_PAGEOBJ_TEXT]), MAX_PIECES_ON_PAGE, None)):
+        raise Unreadable(TOO_LONG)
+    return page.get_textpage()
 
 
 def _glyphs(layer: Any) -> Iterator[_Glyph]:
@@ -90,7 +117,7 @@ def _glyphs(layer: Any) -> Iterator[_Glyph]:
         code = raw.FPDFText_GetUnicode(handle, index)
         text = "-" if code in LINE_END_HYPHENS else chr(min(code, 0x10FFFF))
         if text.isspace():
-            yield _Glyph(" ", index, 0, 0, 0, 0, 0)
+            yield SPACE
             continue
         raw.FPDFText_GetMatrix(handle, index, matrix)
         raw.FPDFText_GetLooseCharBox(handle, index, box)
@@ -120,7 +147,20 @@ def _rows(glyphs: list[_Glyph]) -> list[list[_Glyph]]:
             if not last or abs(glyph.baseline - last.baseline) > 0.7 * max(glyph.size, last.size):
                 rows.append([])
             rows[-1].append(last := glyph)
-    return rows
+    return [_left_to_right(row) for row in rows]
+
+
+def _left_to_right(row: list[_Glyph]) -> list[_Glyph]:
+    """Characters that the font lacks may be drawn last, into the gaps left for them."""
+    inked = [glyph for glyph in row if glyph.size]
+    in_order = all(b.left > a.left - b.size / 2 for a, b in pairwise(inked))
+    if in_order or any(RIGHT_TO_LEFT.match(glyph.text) for glyph in inked):
+        return row
+    inked.sort(key=lambda glyph: glyph.left)
+    row = inked[:1]
+    for a, b in pairwise(inked):
+        row += [SPACE, b] if b.left - a.right > 0.15 * b.size else [b]
+    return row
 
 
 def _line(row: list[_Glyph], layer: Any, page: int, box: tuple[float, ...]) -> Line:
@@ -140,7 +180,7 @@ def _line(row: list[_Glyph], layer: Any, page: int, box: tuple[float, ...]) -> L
         size=size,
         first_word=max(glyph.right for glyph in first) - min(glyph.left for glyph in first),
         from_edge=math.inf if inked[0].angle else min(baseline - box[1], box[3] - baseline),
-        is_artifact=_is_artifact(layer, inked[0].index),
+        is_artifact=_is_artifact(layer, inked[0].position),
     )
 
 

@@ -11,7 +11,7 @@ EDGE_LINES = 3
 MARGIN = 58  # Points from the paper's edge. Word processors put running heads at about 45.
 NUMBER = re.compile(r"\d+")
 PAGE_NUMBER = re.compile(
-    r"[-–—(\[ ]*(?:(?:page|p\.?|pg\.?) ?)?(?:\d{1,3}|[ivx]{1,4})"
+    r"[-–—(\[ ]*(?:(?:page|p\.?|pg\.?) ?)?(?:\d{1,3}|(?-i:[ivx]{1,4}))"
     r"(?: ?(?:of|/) ?\d{1,3}| \| p ?a ?g ?e)?[-–—)\] ]*",
     re.I,
 )

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
+from math import inf
 from statistics import median, median_low
 from typing import NamedTuple
 
@@ -147,6 +148,8 @@ class _Layout:
         spares = sorted(_spare(*pair) for pair in wrapped)
         loose = len(spares) > 3 and spares[len(spares) * 3 // 4] > 0
         self.tolerance = spares[len(spares) * 19 // 20] + 1 if loose else 0
+        firsts = [a.indent for a, row in wrapped if a.indent - row.indent > INDENT]
+        self.first_indent = median(firsts) if len(firsts) > len(wrapped) / 50 else inf
         self.justified = len(wrapped) > 3 and median(abs(a.room) for a, _ in wrapped) < 0.05
         centred = [row.indent > INDENT and abs(row.indent - row.room) < INDENT for row in rows]
         self.centred = sum(centred) > len(rows) / 2
@@ -178,12 +181,14 @@ class _Layout:
             spare += above.indent  # A centred line has room at both ends.
             if not self.centred and above.indent > INDENT and abs(row.indent - row.room) > 1:
                 return not row.text[0].islower()
+        elif first < index - 1 and abs(row.indent - above.indent) < INDENT:
+            spare -= above.indent  # A quotation may be set in from both sides.
         if BULLET.match(row.text) or (ITEM.match(row.text) and ITEM.match(self.rows[first].text)):
             return True
         if _is_mid_sentence(above, row):
             # Unless it is the writer's slip, a picture or a narrower passage made the gap.
             marked = self.is_spaced(row) or row.indent - min(above.indent, below.indent) > INDENT
-            return spare > (0 if marked else 3 * CLEARLY_SHORT)
+            return spare > 0 if marked else first == index - 1 and spare > 2 * CLEARLY_SHORT
         if resized or spare > CLEARLY_SHORT:
             return True
         if self.is_spaced(row):
@@ -197,7 +202,7 @@ class _Layout:
                 return True
         elif abs(step) > INDENT:  # A second line starts left or right of the first.
             return spare > 0 and (stopped or step > 0)
-        elif row.indent > INDENT and not self.centred:  # Two first lines, or an indented passage.
+        elif abs(row.indent - self.first_indent) < INDENT:  # Or else both are a quotation's.
             if stopped or row.indent - below.indent > INDENT:
                 return True
         elif stopped and hanging:

@@ -11,6 +11,7 @@ NO_TEXT = (
     "The document has no text. If the essay is a picture in it, ask for the typed essay, or run "
     "text recognition (OCR) on the picture."
 )
+TOO_LONG = "The document is too long to read. Save each essay as a file of its own."
 OLD_WORD = "This is Word's old format (.doc), which is not read. Open it in Word and save as .docx."
 ADVICE = {
     ".doc .dot": OLD_WORD,
@@ -23,7 +24,9 @@ ADVICE = {
         "This is a picture, so it was not read. Ask for the typed essay, or run text recognition "
         "(OCR) on the picture."
     ),
-    ".ppt .pptx .pps .ppsx .odp .key .gslides": f"These are slides, so it was not read. {AS_DOCX}",
+    ".ppt .pptx .pps .ppsx .odp .key .gslides": (
+        f"This is a slide show, so it was not read. {AS_DOCX}"
+    ),
     ".xls .ods .numbers .gsheet": "This spreadsheet was not read. Save it as .xlsx or .csv.",
     ".zip .rar .7z .gz .tar": "This is an archive, so it was not read. Unpack it first.",
 }

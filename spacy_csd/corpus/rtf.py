@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .prose import Prose, raised
-from .refusals import DAMAGED, Unreadable
+from .refusals import DAMAGED, TOO_LONG, Unreadable
 
 TOKEN = re.compile(r"(?:\\\*\s*)?\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'..|\\.|[{}]|[^\\{}]+", re.S)
 PARAGRAPH, ITEM = "\u2029", "\ufdd0"
@@ -19,7 +19,8 @@ REPLACED = {
 SKIPPED_GROUPS = {"pict", "objdata", "fldinst", "fonttbl", "themedata", "datastore"}
 SWITCHES = {"v", "deleted", "super"}
 ENDS = {"plain": SWITCHES, "nosupersub": {"super"}, "sub": {"super"}}
-MARKER = re.compile(rf"{ITEM}\s*+(?:(\d*+)[^\t]{{0,8}}\t)?")
+MARKER = re.compile(rf"{ITEM} *+(?:(\d*+)([^\t]{{0,8}})\t)?")
+MAX_TOKENS = 5_000_000
 
 
 def read_rtf(path: Path) -> str:
@@ -36,7 +37,8 @@ def read_rtf(path: Path) -> str:
     prose = Prose()
     for paragraph in text.replace("\u2028", "\n").split(PARAGRAPH):
         item = MARKER.match(paragraph.lstrip())
-        prose.marker = "" if not item else f"{item[1]}. " if item[1] else "- "
+        number, sign = item.groups("") if item else ("", "")
+        prose.marker = f"{number}. " if number else "- " if sign else ""
         prose.add(MARKER.sub("", paragraph))
         prose.end_paragraph()
     return prose.text()
@@ -46,7 +48,9 @@ def _shown(source: str, charsets: dict[str, str]) -> Iterator[str]:
     """Without hidden or deleted text and pictures. Notes the fonts' character sets on the way."""
     groups: list[frozenset[str]] = [frozenset()]
     font, position = "0", 0
-    while token := TOKEN.match(source, position):
+    for _ in range(MAX_TOKENS):
+        if not (token := TOKEN.match(source, position)):
+            raise Unreadable(DAMAGED)
         position = token.end()
         text, word, number = token[0], token[1], token[2] or ""
         if text == "{":
@@ -72,7 +76,7 @@ def _shown(source: str, charsets: dict[str, str]) -> Iterator[str]:
             yield text
         if len(groups) == 1:
             return
-    raise Unreadable(DAMAGED)
+    raise Unreadable(TOO_LONG)
 
 
 def _is_character(word: str) -> bool:
