@@ -42,7 +42,7 @@ def markdown_text(source: str) -> str:
 def _is_prose(indented: str) -> bool:
     """Markdown takes an indented paragraph for code, but writers indent their prose."""
     words, signs = len(indented.split()), len(CODE_SIGNS.findall(indented))
-    reads_on = words > 12 * len(indented.strip().splitlines())
+    reads_on = words > 5 * len(indented.strip().splitlines()) or indented.lstrip()[:1].isupper()
     return signs <= words / 15 and (reads_on or _ends_sentence(indented))
 
 

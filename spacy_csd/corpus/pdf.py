@@ -17,7 +17,7 @@ from .archives import MAX_SWOLLEN_BYTES, USUAL_RATIO
 from .pdf_margins import MARGIN, Line, without_margins
 from .pdf_paragraphs import RIGHT_TO_LEFT, flowing_text
 from .pdf_scans import is_scan
-from .prose import raised
+from .prose import RAISED_DIGITS, raised
 from .refusals import LOCKED, TOO_LONG, Unreadable
 
 MAX_PAGES, MAX_CHARACTERS, MAX_PIECES_ON_PAGE = 2000, 3_000_000, 15_000
@@ -26,6 +26,7 @@ MAX_NAMED_PAGES = 30
 LINE_END_HYPHENS = (0x2, 0xFFFE)  # As PDFium reports them.
 UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 FIRST_WORD = re.compile(r"[\u2e80-\u9fff]|[^\s\-–—]*[-–—]?")
+SPACE_BEFORE_MARK = re.compile(rf"(?<=\S) (?=[{RAISED_DIGITS}])")
 STREAM = re.compile(rb"(?<!end)stream\r?\n")
 ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads.
 ADVICE = "Ask for the typed essay, or run text recognition (OCR) on the PDF."
@@ -169,6 +170,7 @@ def _line(row: list[_Glyph], layer: Any, page: int, box: tuple[float, ...]) -> L
     runs = groupby(row, lambda g: 0 < g.size < 0.9 * size and g.baseline > baseline + 0.15 * size)
     pieces = ((is_raised, "".join(g.text for g in run)) for is_raised, run in runs)
     text = "".join(raised(piece) if is_raised else piece for is_raised, piece in pieces)
+    text = SPACE_BEFORE_MARK.sub("", text)
     word = FIRST_WORD.match(text)
     first = row[: word.end() if word else 1]
     return Line(

@@ -181,6 +181,8 @@ class _Layout:
             spare += above.indent  # A centred line has room at both ends.
             if not self.centred and above.indent > INDENT and abs(row.indent - row.room) > 1:
                 return not row.text[0].islower()
+        elif above.room < INDENT and above.indent > 2 * CLEARLY_SHORT:
+            spare += above.indent  # Set to the right, as a name or a date may be.
         elif first < index - 1 and abs(row.indent - above.indent) < INDENT:
             spare -= above.indent  # A quotation may be set in from both sides.
         if BULLET.match(row.text) or (ITEM.match(row.text) and ITEM.match(self.rows[first].text)):

@@ -32,14 +32,15 @@ def is_scan(page: Any, captioned: bool) -> bool:
     if not inked.size:
         return True
     coloured = (np.ptp(inked, axis=1) > 70).mean() > 0.2
-    # A photograph has a wide range of tones, where paper and ink have two.
-    shaded = np.ptp(np.percentile(inked, [30, 70])) > 40 and len(inked) > 0.1 * grey.size
+    # A photograph is dark or has a wide range of tones, where paper is light and even.
+    low, middle, high = np.percentile(inked, [30, 50, 70])
+    shaded = (high - low > 40 or middle < 100) and len(inked) > 0.1 * grey.size
     return not (coloured or shaded)
 
 
 def _lines_of_writing(strip: np.ndarray) -> int:
     """Bands of rows that cross several strokes, between clear rows. A strip forgives a slant."""
-    is_edge = strip[:, :-2] - strip[:, 2:] > 40
+    is_edge = strip[:, :-2] - strip[:, 2:] > 15
     strokes = (is_edge[:, 1:] & ~is_edge[:, :-1]).sum(axis=1)
     bands = np.flatnonzero(np.diff(strokes > 1, prepend=False, append=False)).reshape(-1, 2)
-    return sum(4 <= end - top <= 40 and strokes[top:end].mean() > 5 for top, end in bands)
+    return sum(4 <= end - top <= 40 and strokes[top:end].mean() > 4 for top, end in bands)

@@ -91,6 +91,7 @@ def test_text_files(tmp_path, encoding, newline):
             "Bees\n\nThey really like flowers.\n\n- Use smoke & gloves.\n- Go.",
         ),
         ("One.\n\n    It was *late*.\n\n\tWe left.", "One.\n\nIt was late.\n\nWe left."),
+        ("Hi.\n\n    We left at ten 🙂", "Hi.\n\nWe left at ten 🙂"),
         ("\tIt was late.\n\tWe left.", "It was late.\n\nWe left."),
         ("Run:\n\n    for x in xs:\n        print(x)\n\nOr:\n\n    make all", "Run:\n\nOr:"),
         ("Bees hum.[^a] So do I.<sup>2</sup>\n\n[^a]: A note.", "Bees hum. So do I.[2]"),

@@ -65,6 +65,13 @@ def test_spaced_paragraphs_under_a_title(tmp_path, align):
     assert read(pdf, tmp_path).split("\n\n") == ["A Quarter of a Turn", *STORY]
 
 
+def test_a_name_and_a_date_set_to_the_right(tmp_path):
+    pdf = new_pdf()
+    pdf.multi_cell(0, 15, "Ann Lee\n4 March", align="R", new_x="LMARGIN")
+    pdf.multi_cell(0, 15, "\n\n".join(STORY))
+    assert read(pdf, tmp_path).split("\n\n") == ["Ann Lee", "4 March", *STORY]
+
+
 def test_two_columns():
     found = read_document(CASES / "libreoffice/columns.pdf").split("\n\n")
     assert found == ["A Quarter of a Turn", *STORY, *STORY]
