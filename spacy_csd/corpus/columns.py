@@ -11,6 +11,8 @@ from .headings import KEYS, PROSE_WORDS, n_words
 from .markup import without_markup
 
 SHORT_ANSWER_WORDS = 40
+MAX_COMPARED = 20
+ESSAY_WORD = re.compile(r"essay|draft|final|story|response|answer|introduction|conclusion", re.I)
 DATE_AND_TIME = re.compile(r"\d+[-/.]\d+[-/.]\d+,? \d+:\d\d")
 
 Way = tuple[int, ...]  # The columns that together name a row.
@@ -23,6 +25,7 @@ class Column(NamedTuple):
     is_named: bool  # Like a text: "essay", "response" and so on.
     is_aside: bool  # Named like a prompt or a comment.
     is_question: bool
+    could_be_essay: bool  # By its heading, as "Second draft" or "Conclusion" could.
     mean_words: float
     is_prose: bool
     n_filled: int
@@ -55,7 +58,8 @@ def describe_columns(header: Header, sample: Sequence[Line]) -> dict[int, Column
             or (index in uncomputed and not cells[index] and (role == "text" or is_question))
         )
         counts = len(cells[index]), len(set(cells[index]))
-        kinds = role == "text", role == "aside", is_question
+        could_be_essay = is_question or bool(ESSAY_WORD.search(header.headings[index]))
+        kinds = role == "text", role == "aside", is_question, could_be_essay
         columns[index] = Column(index, *kinds, mean_words, is_prose, *counts)
     return columns
 
@@ -67,10 +71,11 @@ def text_columns(header: Header, described: dict[int, Column]) -> list[Column]:
     prose = [column for column in columns if column.is_prose]
     if not prose:
         return named or [c for c in columns if c.is_question and not c.is_constant]
-    prose = [c for c in prose if not any(_gives_way(c, other) for other in prose if other != c)]
-    if len(prose) != 1:
-        return prose or [column for column in columns if column.is_prose]
-    [best] = prose
+    compared = sorted(prose, key=lambda c: (not c.is_named, -c.mean_words))[:MAX_COMPARED]
+    likely = [c for c in compared if not any(_gives_way(c, o) for o in compared if o != c)]
+    if len(likely) != 1:
+        return sorted(likely or compared)
+    [best] = likely
     rivals = [c for c in named if not c.is_prose and not c.is_constant]
     if best.is_constant or best.is_aside:
         # It may be the prompt, over answers that are all short.
@@ -98,7 +103,8 @@ def _gives_way(column: Column, other: Column) -> bool:
             column.is_repetitive and not other.is_constant and other.n_distinct > column.n_distinct
         )
     if column.is_named != other.is_named:
-        return other.is_named and (not other.n_filled or column.mean_words < 1.5 * other.mean_words)
+        longest = other.mean_words * (0.5 if column.could_be_essay else 1.5)
+        return other.is_named and (not other.n_filled or column.mean_words < longest)
     return column.n_filled > 0 and column.mean_words < min(SHORT_ANSWER_WORDS, other.mean_words / 4)
 
 
@@ -118,9 +124,12 @@ def id_columns(header: Header, sample: Sequence[Line], text: int) -> list[Way]:
         # "Nombre" is the first name beside "Apellidos", and "Nom" the last beside "Prénom".
         names.insert(len(names) - 1, (*halves, *wholes) if firsts else (*wholes, *halves))
     others = [*header.with_role("address"), *header.with_role("number"), *firsts, *lasts, *serials]
-    if header.roles[text] != "text":  # All that an anonymous form has.
-        others += header.with_role("time")[:1]
-    return [way for way in (*names, *((index,) for index in others)) if text not in way]
+    if header.roles[text] != "text":
+        for index in header.with_role("time")[:1]:  # All that an anonymous form has.
+            if len({line.cells.get(index) for line in sample}) == len(sample):
+                others.append(index)
+    ways = (*names, *((index,) for index in others))
+    return [way for way in ways if text not in way][:MAX_COMPARED]
 
 
 def _numbers_its_rows(header: Header, sample: Sequence[Line]) -> bool:
@@ -131,6 +140,9 @@ def _numbers_its_rows(header: Header, sample: Sequence[Line]) -> bool:
     times = [line.cells.get(index, "") for line in sample[:1] for index in (after, after + 1)]
     return (
         header.has("start time", "completion time")
-        or (header.has("name") and (header.has("sis id") or header.has("section", "submitted")))
+        or (
+            header.has("name")
+            and (header.has("sis id") or header.has("sisid") or header.has("section", "submitted"))
+        )
         or (bool(header.with_role("address") and times) and all(map(DATE_AND_TIME.match, times)))
     )

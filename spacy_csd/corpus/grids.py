@@ -118,17 +118,19 @@ def _delimited(text: TextIO, separator: str) -> Grid:
             taken.append(line)
             yield line
 
-    number = 1
+    new_reader = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=True)
+    reader, number = new_reader(lines()), 1
     while True:
         taken.clear()
         try:
-            cells = next(
-                csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
-            )
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
-            cells = None
+            reader, cells = new_reader(lines()), None
+        if cells is not None and not any(cells):  # A sheet saved with a stray cell has a million.
+            number += 1
+            continue
         if cells is not None:
             doubtful = separator == "\t" and _could_be_rows(taken, len(cells))
             problem = "this could be several rows or one quoted text. Save the file as .csv."

@@ -16,7 +16,7 @@ TASK = re.compile(
     r"(\d+[:.)] )?(please )?(write|describe|explain|discuss|tell|paste|type|compare|argue)\b", re.I
 )
 QUALTRICS_FIELDS = {"startdate", "enddate", "recordeddate", "responseid"}
-QUALTRICS_QUESTION = re.compile(r"Q(ID)?\d+[\w.]*")
+QUALTRICS_QUESTION = re.compile(r"(Q|QID|V)\d+[\w.]*")
 QUALTRICS_IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""")
 
 
@@ -144,19 +144,14 @@ def _candidates(lines: Sequence[Line]) -> Iterator[tuple[Header, Sequence[Line]]
 
 def _spells_out(codes: Line, line: Line) -> bool:
     """Whether a row has words where a response to Qualtrics would have dates, its id or a name."""
-    fields = [
-        line.cells.get(index, "")
-        for index, code in codes.cells.items()
-        if code.casefold() in QUALTRICS_FIELDS
-    ]
-    if any(fields) and any(map(QUALTRICS_QUESTION.fullmatch, codes.cells.values())):
-        return all(role_of(cell) for cell in fields) or (
-            len(fields) > 1 and not re.search(r"\d|\bR_", " ".join(fields))
-        )
-    return any(
-        QUALTRICS_QUESTION.fullmatch(code) and role_of(line.cells.get(index, "")) in ("key", "name")
-        for index, code in codes.cells.items()
-    ) or (len(fields) > 1 and all(map(role_of, fields)))
+    below = {code: line.cells.get(index, "") for index, code in codes.cells.items()}
+    fields = [cell for code, cell in below.items() if code.casefold() in QUALTRICS_FIELDS]
+    answers = [cell for code, cell in below.items() if QUALTRICS_QUESTION.fullmatch(code)]
+    return (
+        any(role_of(cell) in ("time", "serial") for cell in fields + answers)
+        or any(role_of(cell) == "name" or plain_name(cell) == "name" for cell in answers)
+        or (len(fields) > 1 and all(fields) and not re.search(r"\d|\bR_", " ".join(fields)))
+    )
 
 
 def _is_question(cell: str) -> bool:

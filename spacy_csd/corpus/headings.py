@@ -13,8 +13,9 @@ ROLES = {
     "key": "|".join(KEYS),
     "text": r"body|content|(full|online) text"
     r"|((student'?s?|your) )?(text|essay|response|answer)( text| ?\d+)?",
-    "aside": r"((any|other|additional|teacher'?s?|your|essay|writing) )*"
-    r"(comments?|feedback|notes?|prompt|instructions?|rubric|source|passage)( text| ?\d+)?",
+    "aside": r"(\S+ ){0,2}(comments?|feedback|notes)"
+    r"|(do you have )?any (\w+ )?(comments|questions)\b.*"
+    r"|((essay|writing|reading) )?(note|prompt|instructions?|rubric|source|passage)( text| ?\d+)?",
     "time": r"timestamp|(start|end|recorded) ?date|(start|completion) time|submitted",
     "serial": r"response ?id",
 }
@@ -51,9 +52,11 @@ FILLERS = {
 PERSONAL_ROLES = {
     frozenset(words.split()): role for role, ways in PERSONAL.items() for words in ways
 }
-ASKS_NAME = re.compile(r"\byour (full )?name\b(?!.*\b(mean|come|story|origin))|^who are you$")
-# Canvas puts a number before each question.
-QUESTION_NUMBER = re.compile(r"^(q ?)?\d+[:.)] ")
+ASKS_NAME = re.compile(
+    r"^(what('s| is) |please \w+ )?(your |student )?(full )?name ?(, |&|/|and )|^who are you$"
+)
+# The fields of one question in Qualtrics: "About you - First name".
+FIELD_OF_QUESTION = re.compile(r"^(?!points|feedback).* - ", re.I)
 SPACING = re.compile(r"[\s_-]+")
 
 
@@ -73,12 +76,13 @@ def _role_of(heading: str) -> str:
     for role, pattern in ROLES.items():
         if re.fullmatch(pattern, name):
             return role
-    name = re.sub(r"\(.*\)", "", QUESTION_NUMBER.sub("", name))
-    words = frozenset(re.findall(r"[^\W\d]+", name))
+    field = plain_name(FIELD_OF_QUESTION.sub("", heading))
+    field = re.sub(r"\(.*\)|(?<=name)[?.] .*", "", field)  # Without advice on how to answer.
+    words = frozenset(re.findall(r"[^\W\d]+", field))
     if words == {"school", "name"}:
         return ""
     personal = PERSONAL_ROLES.get(words) or PERSONAL_ROLES.get(words - FILLERS)
-    return personal or ("name" if ASKS_NAME.search(name) and not is_prose(name) else "")
+    return personal or ("name" if ASKS_NAME.search(name) else "")
 
 
 def n_words(text: str) -> int:

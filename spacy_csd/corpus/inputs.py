@@ -18,10 +18,12 @@ from .folders import BUNDLE_SUFFIXES, is_our_output, walk
 from .grids import TABLE_SUFFIXES, TableError
 from .layouts import Asked
 from .markup import without_markup
+from .refusals import EMPTY, Unreadable
 from .tables import list_lines
 
 STANDARD_INPUT = Path("-")
 TEXT_SUFFIXES = {*READERS, *TABLE_SUFFIXES, ".doc", ".pages", ".gdoc"} - {""}
+PLAIN_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")
 
 MAX_ROWS = 200_000
 
@@ -76,7 +78,13 @@ class Inputs:
         elif path.suffix.lower() in TABLE_SUFFIXES:
             yield from self._read_table(path, name)
         else:
-            yield Entry(name, read_document(path))
+            try:
+                yield Entry(name, read_document(path))
+            except Unreadable as error:
+                # An empty text file is an empty answer, as an empty cell is, and not a broken file.
+                if str(error) != EMPTY or path.suffix.lower() not in PLAIN_SUFFIXES:
+                    raise
+                yield Entry(name)
 
     def _read_table(self, path: Path, name: str) -> Iterator[Entry]:
         table = self.tables.get(path) or EssayTable(path, self.asked)

@@ -10,7 +10,8 @@ from .grids import Line, TableError
 from .headings import quoted
 from .tables import TO_COMPUTE, Row, Table, lacking
 
-ANONYMOUS = re.compile(r"anonym(ous|e)?|an[oó]nimo|\*+", re.I)
+ANONYMOUS = re.compile(r"anonym(ous|e)?|an[oó]nimo|[* ]+", re.I)
+LINK = re.compile(r"https?://\S+")
 SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|N/A|ERROR!|DIV/0!|NUM!|NULL!|SPILL!)")
 
 Samples = Mapping[str, Sequence[Line]]  # The first rows of each sheet.
@@ -35,17 +36,19 @@ class Layout(NamedTuple):
     def row(self, line: Line) -> Row:
         if SPREADSHEET_ERROR.fullmatch(text := line.cells.get(self.text, "")):
             line = line._replace(problem=f"the cell shows {text}. Paste the text into it again.")
-        others = (self.text, self.group, *(self.ids[0] if self.ids else ()))
+        others = (self.text, self.group, *(self.ids[0] if self.ids and not self.scores else ()))
         return self.table.row(line, self.scores, others)
 
     def name(self, line: Line) -> tuple[str, Way]:
         """By the first way that gives a name."""
         for way in self.ids:
-            name = " ".join(line.cells[index] for index in way if index in line.cells)
+            name = " ".join([line.cells[index] for index in way if index in line.cells])
+            if len(self.ids) == 1:
+                return name, way
             is_vague = ANONYMOUS.fullmatch(name) or (
                 self.table.header.roles[way[0]] == "time" and self.text not in line.cells
             )
-            if name and (len(self.ids) == 1 or not is_vague):
+            if name and not is_vague:
                 return name, way
         return "", ()
 
@@ -82,6 +85,8 @@ def find_layouts(path: Path, tables: list[Table], samples: Samples, asked: Asked
         raise lacking([name for name in (asked.text, asked.score) if name], tables, path)
     if any(line.uncomputed for sample in samples.values() for line in sample):
         raise TableError(f"{path} has formulas without stored values. {TO_COMPUTE}")
+    if not path.stat().st_size:
+        raise TableError(f"{path} is empty.")
     if tables and not any(samples.values()):
         raise TableError(f"{path} has no rows below its header.")
     raise TableError(
@@ -132,6 +137,12 @@ def _guess_text_columns(tables: list[Table], samples: Samples) -> dict[str, int]
             raise TableError(
                 f"{table.place}: the texts could be in any of {listed}. Name one with "
                 "--text-column. A few words of a long heading are enough."
+            )
+        cells = [line.cells.get(first.position) for line in samples[sheet]]
+        if any(cells) and all(LINK.fullmatch(cell) for cell in cells if cell):
+            raise TableError(
+                f"{table.place} has links in place of essays. Download the files into a folder, "
+                "and name that."
             )
         if first.is_aside and first.is_constant:
             raise TableError(

@@ -11,6 +11,7 @@ from .tables import Row
 MAX_BLANK_ROWS = 20
 LONGEST_NOTE = 200
 TEST = re.compile(r"((this is |just )?(a )?test(ing)?( student| \d+|[.!]+)? ?){1,3}|asdf", re.I)
+TEST_NAME = re.compile(r"(test(ing)?|asdf)\b(?![.@])", re.I)
 CANVAS_TEST_STUDENT = ("test student", "student, test")
 TOTAL = re.compile(r"((grand|class) )?(totals?|average|mean|median|count):?", re.I)
 CAPTION = re.compile(r"(period|class|section|group) \w\w?:?", re.I)
@@ -24,9 +25,8 @@ QUALTRICS_TRIALS = {
 def is_nobody(layout: Layout, line: Line, row: Row, name: str, gap: int) -> bool:
     """`gap` is the number of blank rows above this one."""
     header, text = layout.table.header, line.cells.get(layout.text, "")
-    n_filled = sum(index in header.headings for index in line.cells)
     if row.problem:  # Its cells cannot be trusted, unless there is only one beyond the header.
-        return len(line.cells) == 1 and not (n_filled or line.uncomputed)
+        return len(line.cells) == 1 and min(line.cells) >= header.width > 0
     if _is_qualtrics_trial(header, line):
         return True
     if name.casefold() in CANVAS_TEST_STUDENT and (not text or header.has("sis id")):
@@ -34,8 +34,11 @@ def is_nobody(layout: Layout, line: Line, row: Row, name: str, gap: int) -> bool
     if len(text) > LONGEST_NOTE:
         return False
     lacks_name = bool(layout.ids) and not name
-    if TEST.fullmatch(text) and (lacks_name or TEST.fullmatch(name)):
+    if (TEST_NAME.match(name) and header.with_role("time")) or (
+        TEST.fullmatch(text) and (lacks_name or (TEST_NAME.match(name) and not header.has("id")))
+    ):
         return True
+    n_filled = sum(index in header.headings for index in line.cells)
     if n_filled > 1:
         has_score = any(row.cells.values())
         return not (text or has_score) and (lacks_name or bool(TOTAL.fullmatch(name)))

@@ -23,8 +23,10 @@ from .headings import plain_name, quoted
 from .workbooks import open_workbook
 
 MAX_LISTED = 10
+ROWS_SEARCHED = MAX_ROWS_ABOVE_HEADER + 10  # The rows below a header show that it is one.
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?")
 THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+UNSPLIT = re.compile(r"[\t;|]|,\S")
 TO_COMPUTE = "Open the workbook in Excel and save it again."
 
 
@@ -138,8 +140,8 @@ def find_tables(path: Path, sheets: Mapping[str, Sheet], wanted: Collection[str]
             if path.suffix.lower() in RECORD_SUFFIXES:
                 keys = next(reading())
                 return [Table(path, name, index, Header(0, keys.cells, keys.width))]
-            filled = (line for line in reading() if line.cells)
-            lines = list(islice(filled, MAX_ROWS_ABOVE_HEADER + 10))
+            filled = (line for line in reading() if line.cells or line.problem)
+            lines = [line for line in islice(filled, ROWS_SEARCHED) if line.cells]
             if header := find_header(lines, wanted):
                 ranked.append((_rank(header, lines, wanted), Table(path, name, index, header)))
         if ranked:
@@ -152,7 +154,8 @@ def _rank(header: Header, lines: list[Line], wanted: Collection[str]) -> tuple[f
     widths = [line.width for line in lines if line.number > header.last_line]
     fit = widths.count(header.width) / max(1, len(widths))
     is_even = header.n_labels > 1 and fit > 0.5
-    return header.has(*wanted), header.n_known, is_even, fit > 0.5, header.n_labels, fit
+    is_single = header.width == 1 and not UNSPLIT.search(header.headings[0])
+    return header.has(*wanted), header.n_known, is_even, is_single, header.n_labels, fit
 
 
 def having(columns: Sequence[str], tables: list[Table], path: Path) -> list[Table]:

@@ -180,6 +180,28 @@ EXPORTS = {
         [["StartDate", "Status", "ResponseId", "Q1"], [WHEN, 0, "R_b", A], [WHEN, 1, "R_c", B]],
         [("R_b", A)],
     ),
+    "qualtrics, anonymized, with the fields of one question": (
+        [
+            ["EndDate", "RecipientLastName", "RecipientFirstName", "Q1_1", "Q1_2", "Q2"],
+            ["End Date", "Last Name", "First Name", "You - First name", "You - Surname", QUESTION],
+            [WHEN, "*******", "*******", "Ana", "Paz", A],
+        ],
+        [("Ana Paz", A)],
+    ),
+    "qualtrics, in its older form": (
+        [["V1", "V3", "Q1"], ["ResponseID", "Name", QUESTION], ["R_a", "Anonymous", A]],
+        [("R_a", A)],
+    ),
+    "a name among other things": (
+        [
+            ["Timestamp", "Name and period", QUESTION, "Quiz feedback"],
+            [WHEN, "TEST - please ignore", "does this work", ""],
+            [WHEN, "Ana, 3", A, B],
+        ],
+        [("Ana, 3", A)],
+    ),
+    "a program's id may be any word": ([["id", "text"], ["test", "Test."]], [("test", "Test.")]),
+    "a text and its summary": ([["id", "text", "summary"], [1, A, B]], [("1", A)]),
     "moodle": (
         [
             ["Surname", "First name", "Email address", "Question 1", "Response 1"],
@@ -263,6 +285,8 @@ def test_what_was_taken_and_left_is_told(tmp_path):
     "rows",
     [
         [["Name", QUESTION, OTHER_QUESTION], ["Ana", A, B], ["Bo", B, C]],
+        [["Name", "Essay", "Revised essay"], ["Ana", A, B]],
+        [["Name", "Introduction", "Body", "Conclusion"], ["Ana", A, B, C]],
         [["id", "text", "story"], [1, PROMPT, ESSAY]],
         [["id", "text", "story"], [1, PROMPT, "I do not know."], [2, PROMPT, "We went fishing."]],
         [["id", "text", "response"], [1, PROMPT, "idk"], [2, PROMPT, "no"]],
@@ -274,6 +298,18 @@ def test_what_was_taken_and_left_is_told(tmp_path):
 )
 def test_in_doubt_the_user_is_asked(tmp_path, rows):
     with pytest.raises(ValueError, match="--text-column"):
+        read(save(tmp_path / "a.csv", rows))
+
+
+def test_a_sheet_with_a_stray_cell_saved_as_csv(tmp_path):
+    rows = [["id", "essay", ""], ["a", A, ""], *[["", "", ""]] * 30, ["z", "", ""], ["", "", "x"]]
+    found, told = read(save(tmp_path / "a.csv", rows))
+    assert found == [("a", A)] and told.endswith("stray cells: line 37, 38.")
+
+
+def test_a_form_that_collected_files(tmp_path):
+    rows = [["Name", "Upload your essay here"], ["Ana", "https://example.org/open?id=1"]]
+    with pytest.raises(ValueError, match="Download the files into a folder"):
         read(save(tmp_path / "a.csv", rows))
 
 

@@ -27,6 +27,12 @@ def test_in_order_with_nobody_left_out(tmp_path):
     assert found(gather([tmp_path / "e.pages"], None, None), tmp_path) == [("e.pages", False)]
 
 
+def test_an_empty_text_file_is_an_empty_answer(tmp_path):
+    for name in ("a.txt", "b.docx"):
+        (tmp_path / name).touch()
+    assert found(gather([tmp_path], None, None), tmp_path) == [("a.txt", True), ("b.docx", False)]
+
+
 def test_a_corpus_of_texts_passes_over_photos_but_not_documents(tmp_path):
     fill(tmp_path, "a.txt", "b.doc", "c.jpg")
     inputs = gather([tmp_path], None, None, texts_only=True)
