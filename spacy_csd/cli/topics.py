@@ -118,12 +118,14 @@ def _print(listing: list[dict[str, Any]], sweep: list[dict[str, Any]]) -> None:
 
 def _read(nlp: "Language", sources: "Inputs", ids: list[str]) -> Iterator["Doc"]:
     """A model of part of a corpus would pass for one of the whole, so any failure is an error."""
+    from ..components.pipelines import tokenized
+
     for entry in progress(sources, "Reading", "doc", total=sources.count):
         if entry.error or len(entry.text) > nlp.max_length:
             reason = entry.error or f"It has over {nlp.max_length:,} characters; split it."
             raise ValueError(f"Cannot use {entry.id}: {reason}")
         ids.append(entry.id)
-        yield nlp.make_doc(entry.text)
+        yield tokenized(nlp, entry.text)
 
 
 def _counts(text: str) -> list[int]:

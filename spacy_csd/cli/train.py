@@ -33,7 +33,7 @@ def run(
 ) -> None:
     from ..components.base import find_stage
     from ..components.organization import Organization
-    from ..components.pipelines import blank_pipeline, new_pipeline
+    from ..components.pipelines import blank_pipeline, new_pipeline, tokenized
     from ..corpus.inputs import read_graded
     from ..evaluation.tables import summary_tables
     from ..evaluation.validation import N_FOLDS, compare_on_folds, stratified_folds
@@ -45,7 +45,8 @@ def run(
         check_labels(labels[[bool(text) for text in texts]], recipe, MIN_ESSAYS)
         nlp = new_pipeline(lang or "en", encoder=encoder)
         # Tokenized apart, or the saved vocabulary would list every name in the essays.
-        docs = list(blank_pipeline(lang or "en").pipe(texts))
+        reader = blank_pipeline(lang or "en")
+        docs = [tokenized(reader, text) for text in texts]
         trainer, essays = find_stage(nlp, Organization).fit(
             nlp, docs, labels, recipe, not any_prompt
         )
