@@ -14,6 +14,7 @@ vars:
   letters: "assets/argument.jsonl.gz"
   news: "assets/news.jsonl.gz"
   ellipse: "assets/ellipse.jsonl.gz"
+  persuade: "assets/persuade.jsonl.gz"
   # For the paper's figures: a folder with a JSON Lines file for each genre
   genres: "assets/genres"
   # For the sister components: a folder with segmentation/, summaries/, claims/ and graded/
@@ -27,6 +28,7 @@ directories: ["assets", "corpus", "training", "metrics", "packages"]
 workflows:
   all: [read, embed, train, evaluate]
   checks: [ablate, probe, transfer]
+  reading: [dress, pdf-paragraphs]
   paper: [embed-genres, reproduce]
   sisters: [segments, summaries, claims, complexity]
   sister-models: [segments-model, summary-model, claim-lexicon, claims-model]
@@ -97,6 +99,16 @@ commands:
       - 'python -m scripts transfer "${vars.ellipse}" "${vars.news}" "${vars.letters}" "${vars.parser}"'
     deps: [spacy_csd/organization/default]
     outputs: [metrics/transfer.md, metrics/transfer.json]
+
+  - name: dress
+    help: "Score the same essays with headers, references, other layouts and as Word and PDF files"
+    script:
+      - 'python -m scripts dress "${vars.persuade}" "${vars.ellipse}"'
+
+  - name: pdf-paragraphs
+    help: "Find the paragraphs of essays that LibreOffice saved as PDF"
+    script:
+      - 'python -m scripts pdf_paragraphs "${vars.persuade}"'
 
   - name: embed-genres
     help: "Compute the curves of every text of every genre"

@@ -5,9 +5,11 @@ from spacy_csd.cli.terminal import new_app, run_app
 
 from .ablate import ablate
 from .default_model import build_default
+from .dress import dress
 from .evaluate import evaluate
 from .paper.corpus import embed_genres
 from .paper.reproduce import reproduce
+from .pdf_paragraphs import pdf_paragraphs
 from .prepare import embed, read
 from .probe import probe, transfer
 from .sisters.claims import claim_lexicon, evaluate_claims, train_claims
@@ -22,6 +24,8 @@ STEPS: list[Callable[..., None]] = [
     ablate,
     probe,
     transfer,
+    dress,
+    pdf_paragraphs,
     build_default,
     embed_genres,
     reproduce,

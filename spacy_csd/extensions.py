@@ -12,6 +12,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from .util import check_format
 
 DOC_FORMAT = 1
+SKIPPED = "csd_skipped"
 
 # These have a value for each sentence, or were computed from such values.
 FROM_SENTENCES = (
@@ -30,6 +31,8 @@ FROM_SENTENCES = (
 STORED_ON_DOC = (
     "csd_sent_bounds",
     "csd_sent_words",
+    "csd_layout",
+    "csd_paragraphs_known",
     *FROM_SENTENCES,
     "csd_settings",
     "csd_segment_map",
@@ -79,6 +82,7 @@ class AnchoredSpans(SpanGroup):
     """
 
     n_tokens: int
+    labels: list[str]
 
     def __getitem__(self, index: Any) -> Any:
         self._follow_tokens()
@@ -94,8 +98,9 @@ class AnchoredSpans(SpanGroup):
             return
         self.n_tokens = len(doc)
         self.from_bytes(SpanGroup(doc, name=self.name, attrs=self.attrs).to_bytes())
-        for passage in _passages(doc, self.attrs["bounds"]):
+        for passage, label in zip(_passages(doc, self.attrs["bounds"]), self.labels):
             span = passage.span(doc)
+            span.label_ = label
             if passage.claim_score is not None:
                 span._.csd_claim_score = passage.claim_score
             self.append(span)
@@ -117,11 +122,14 @@ class Passage(NamedTuple):
         return span.text[self.start - span.start_char : self.end - span.start_char]
 
 
-def record_spans(doc: Doc, stage: str, spans: list[Span], settings: dict[str, Any]) -> None:
-    key = settings["spans_key"]
+def anchor_spans(doc: Doc, key: str, spans: list[Span]) -> None:
     attrs = {"n_tokens": len(doc), "bounds": [[s.start_char, s.end_char] for s in spans]}
     doc.spans[key] = group = AnchoredSpans(doc, name=key, attrs=attrs, spans=spans)
-    group.n_tokens = len(doc)
+    group.n_tokens, group.labels = len(doc), [span.label_ for span in spans]
+
+
+def record_spans(doc: Doc, stage: str, spans: list[Span], settings: dict[str, Any]) -> None:
+    anchor_spans(doc, settings["spans_key"], spans)
     record_stage(doc, stage, settings)
 
 
@@ -151,6 +159,20 @@ def analysed_sentences(doc: Doc) -> list[Span] | None:
     # Character offsets stay valid when a later component merges or splits tokens.
     spans = (doc.char_span(start, end, alignment_mode="expand") for start, end in bounds.tolist())
     return [span for span in spans if span is not None]
+
+
+def paragraphs(doc: Doc) -> list[Span] | None:
+    from .components.sentences import paragraph_starts
+
+    if (bounds := doc._.csd_sent_bounds) is None:
+        return None
+    text, starts, spans = doc.text, paragraph_starts(doc), []
+    for first, following in zip(starts, [*starts[1:], len(bounds)]):
+        start, end = int(bounds[first, 0]), int(bounds[following - 1, 1])
+        passage = text[start:end]
+        start, end = end - len(passage.lstrip()), start + len(passage.rstrip())
+        spans.append(Passage(start, end, None).span(doc))
+    return spans
 
 
 def _extreme_blocks(doc: Doc, end: int) -> dict[float, list[Span]] | None:
@@ -190,6 +212,7 @@ for name in STORED_ON_DOC:
     Doc.set_extension(name, default=None, force=True)
 for name, getter in (
     ("csd_sents", analysed_sentences),
+    ("csd_paragraphs", paragraphs),
     ("csd1_best", best_blocks),
     ("csd1_worst", worst_blocks),
     ("csd1_fit", fitted_curves),

@@ -18,10 +18,10 @@ from .significance.settings import DEFAULT_SIZES, CurveSettings
 MAX_CHARACTERS = 5_000_000
 
 HARDWARE = {"device": None, "n_threads": None}
-EMBEDDINGS = {"encoder": None, "precision": "float32", **HARDWARE}
+EMBEDDINGS = {"encoder": None, "precision": "float32", "body_only": True, **HARDWARE}
 CURVES = {**vars(CurveSettings()), "sizes": list(DEFAULT_SIZES), "n_blocks": "auto", **HARDWARE}
 ORGANIZATION = {"organization_model": "auto", **HARDWARE}
-SISTER = {"method": "default", "encoder": None, "precision": None, **HARDWARE}
+SISTER = {"method": "default", "encoder": None, "precision": None, "body_only": None, **HARDWARE}
 SEGMENTS = {
     **dict.fromkeys(["n_segments", "ties", "thesaurus", "idf", "rank"]),
     "spans_key": "csd_segments",
@@ -33,9 +33,17 @@ CLAIMS = {
     "spans_key": "csd_claims",
     **SISTER,
 }
+TOPICS = {"topic_model": None, "body_only": None}
 
 SETS_SPANS = ["doc.spans"]
-SETS_EMBEDDINGS = ["token.is_sent_start", "doc.sents", "doc._.csd_sents", "doc._.csd_embeddings"]
+SETS_EMBEDDINGS = [
+    "token.is_sent_start",
+    "doc.sents",
+    "doc.spans",
+    "doc._.csd_sents",
+    "doc._.csd_paragraphs",
+    "doc._.csd_embeddings",
+]
 SETS_CURVES = [
     "doc._.csd1",
     "doc._.csd1_fit",
@@ -59,13 +67,20 @@ def make_embeddings(
     name: str,
     encoder: str | None,
     precision: str,
+    body_only: bool,
     device: str | None,
     n_threads: int | None,
 ) -> Any:
     from .components.embeddings import Embeddings
 
     component = Embeddings(
-        nlp.vocab, name, encoder=encoder, precision=precision, device=device, n_threads=n_threads
+        nlp.vocab,
+        name,
+        encoder=encoder,
+        precision=precision,
+        body_only=body_only,
+        device=device,
+        n_threads=n_threads,
     )
     return _joined(nlp, component, "doc._.csd_embeddings")
 
@@ -125,6 +140,7 @@ def make_csd(
     name: str,
     encoder: str | None,
     precision: str,
+    body_only: bool,
     sizes: Any,
     n_blocks: Any,
     sampler: str,
@@ -140,7 +156,9 @@ def make_csd(
     from .components.embeddings import Embeddings
 
     hardware: dict[str, Any] = {"device": device, "n_threads": n_threads}
-    embeddings = Embeddings(nlp.vocab, name, encoder=encoder, precision=precision, **hardware)
+    embeddings = Embeddings(
+        nlp.vocab, name, encoder=encoder, precision=precision, body_only=body_only, **hardware
+    )
     settings = CurveSettings(sizes, n_blocks, sampler, measure, seed)
     curves = Curves(nlp.vocab, name, settings, idf=idf, **hardware)
     component = CSD(embeddings, curves, organization_model)
@@ -160,12 +178,13 @@ def make_segments(
     spans_key: str,
     encoder: str | None,
     precision: str | None,
+    body_only: bool | None,
     device: str | None,
     n_threads: int | None,
 ) -> Any:
     from .components.segments import Segments
 
-    embeddings = _sister_embeddings(nlp, name, encoder, precision, device, n_threads)
+    embeddings = _sister_embeddings(nlp, name, encoder, precision, body_only, device, n_threads)
     cohesion = {"ties": ties, "thesaurus": thesaurus, "idf": idf, "rank": rank}
     stop_words = nlp.Defaults.stop_words
     return _joined(nlp, Segments(embeddings, method, spans_key, n_segments, stop_words, **cohesion))
@@ -181,12 +200,13 @@ def make_summary(
     spans_key: str,
     encoder: str | None,
     precision: str | None,
+    body_only: bool | None,
     device: str | None,
     n_threads: int | None,
 ) -> Any:
     from .components.summary import Summary
 
-    embeddings = _sister_embeddings(nlp, name, encoder, precision, device, n_threads)
+    embeddings = _sister_embeddings(nlp, name, encoder, precision, body_only, device, n_threads)
     return _joined(nlp, Summary(embeddings, method, spans_key, n_sentences, ratio))
 
 
@@ -204,22 +224,23 @@ def make_claims(
     spans_key: str,
     encoder: str | None,
     precision: str | None,
+    body_only: bool | None,
     device: str | None,
     n_threads: int | None,
 ) -> Any:
     from .components.claims import Claims
 
-    embeddings = _sister_embeddings(nlp, name, encoder, precision, device, n_threads)
+    embeddings = _sister_embeddings(nlp, name, encoder, precision, body_only, device, n_threads)
     stop_words, query = nlp.Defaults.stop_words, {"aliases": aliases, "lexicon": lexicon}
     component = Claims(embeddings, method, spans_key, topic, threshold, stop_words, **query)
     return _joined(nlp, component, "span._.csd_claim_score")
 
 
-@Language.factory("csd_topics", default_config={"topic_model": None}, assigns=["doc._.csd_topics"])
-def make_topics(nlp: Language, name: str, topic_model: str | None) -> Any:
+@Language.factory("csd_topics", default_config=TOPICS, assigns=["doc._.csd_topics"])
+def make_topics(nlp: Language, name: str, topic_model: str | None, body_only: bool | None) -> Any:
     from .components.topics import Topics
 
-    return _joined(nlp, Topics(nlp.vocab, name, topic_model), "doc._.csd_topics")
+    return _joined(nlp, Topics(nlp.vocab, name, topic_model, body_only), "doc._.csd_topics")
 
 
 def _sister_embeddings(
@@ -227,19 +248,27 @@ def _sister_embeddings(
     name: str,
     encoder: str | None,
     precision: str | None,
+    body_only: bool | None,
     device: str | None,
     n_threads: int | None,
 ) -> Any:
     from .components.sisters import SisterEmbeddings
 
     return SisterEmbeddings(
-        nlp.vocab, name, encoder=encoder, precision=precision, device=device, n_threads=n_threads
+        nlp.vocab,
+        name,
+        encoder=encoder,
+        precision=precision,
+        body_only=body_only,
+        device=device,
+        n_threads=n_threads,
     )
 
 
 def _joined(nlp: Language, component: Any, *attributes: str) -> Any:
     """Check that the component overwrites no other's results, and share the pipeline's encoder."""
     from .components.base import stages_of
+    from .components.embeddings import Embeddings
     from .components.encoders import share_encoder
     from .components.sisters import Sister
 
@@ -256,6 +285,13 @@ def _joined(nlp: Language, component: Any, *attributes: str) -> Any:
                 f"The component {sister.name!r} already sets doc.spans[{sister.spans_key!r}]. "
                 f"Give {name!r} another spans_key."
             )
+    finders = [*stages_of(nlp, Embeddings), *component.stages]
+    choices = {f.body_only: f.name for f in finders if isinstance(f, Embeddings)}
+    if True in choices and False in choices:
+        raise ValueError(
+            f"{choices[True]!r} has body_only=True and {choices[False]!r} has body_only=False, but "
+            "a Doc's sentences are found once. Set it on csd, or on the first sister, alone."
+        )
     share_encoder(nlp, component)
     return component
 

@@ -14,7 +14,7 @@ from .. import __version__
 from ..components.base import Component, find_stage, stages_of
 from ..components.claims import Claims, checked_topic
 from ..components.curves import Curves
-from ..components.pipelines import new_pipeline
+from ..components.pipelines import new_pipeline, tokenized
 from ..components.sisters import SisterEmbeddings
 from ..corpus.inputs import Entry
 from ..corpus.journal import Result, entry_key
@@ -107,7 +107,14 @@ def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 
 def analyse_entries(nlp: Language, entries: list[Entry]) -> list[tuple[Doc, str | None]]:
     """Each entry's Doc and error. Where there is an error, the Doc is empty."""
-    outcomes = together_or_alone(nlp.pipe, ["" if entry.error else entry.text for entry in entries])
+
+    def as_doc(entry: Entry) -> Doc:
+        doc = tokenized(nlp, "" if entry.error else entry.text)
+        if not entry.can_show_paragraphs:
+            doc._.csd_paragraphs_known = False
+        return doc
+
+    outcomes = together_or_alone(lambda batch: nlp.pipe(map(as_doc, batch)), entries)
     return [
         (nlp(""), str(outcome) or type(outcome).__name__)
         if isinstance(outcome, Exception)

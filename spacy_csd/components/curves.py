@@ -20,6 +20,7 @@ from ..util import SetupError
 from .embeddings import script_notes
 from .encoders import EncoderUser
 from .resources import IdfTable
+from .sentences import sentence_texts
 
 
 class Curves(EncoderUser):
@@ -135,11 +136,11 @@ def _measure(
             f"measure={name!r} encodes text again, so {stage.name!r} must be added after the "
             'csd_embeddings that embeds the Doc, with an encoder other than "pipeline".'
         )
-    sentences = [span.text for span in doc._.csd_sents]
+    sentences = sentence_texts(doc)
     if name == "text":
         _check_length(doc._.csd_sent_words.sum(), measures.MAX_WORDS_TO_ENCODE, "words", name)
         return measures.TextCosine(sentences, encoder.embed)
-    n_pieces = len(tokenize(encoder.tokenizer, doc.text, verbose=False)["input_ids"])
+    n_pieces = len(tokenize(encoder.tokenizer, " ".join(sentences), verbose=False)["input_ids"])
     _check_length(n_pieces, measures.MAX_PIECES, "word pieces", name)
     vectors, pieces, words = zip(*embed_pieces(encoder, sentences))
     if settings.idf is None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from ..embedding.files import MULTILINGUAL_ENCODER
 from ..embedding.identity import same_encoder
@@ -24,7 +25,7 @@ class Embedded(NamedTuple):
 
 
 class Embeddings(EncoderUser):
-    """Finds a Doc's sentences, and gives each a unit vector.
+    """Finds a Doc's body, paragraphs and sentences, and gives each sentence a unit vector.
 
     >>> nlp = spacy.blank("en")
     >>> _ = nlp.add_pipe("csd_embeddings")
@@ -34,9 +35,13 @@ class Embeddings(EncoderUser):
 
     is_leader = True
 
+    def __init__(self, vocab: Vocab, name: str, *, body_only: bool | None, **settings: Any) -> None:
+        super().__init__(vocab, name, **settings)
+        self.body_only = body_only
+
     def compute(self, docs: Sequence[Doc]) -> list[Embedded | None]:
         """None for a Doc that already has this encoder's vectors for the same sentences."""
-        found = [find_sentences(doc) for doc in docs]
+        found = [find_sentences(doc, self.body_only) for doc in docs]
         for sentences in found:
             check_sentence_count(len(sentences.words))
         # At most once a batch: an upstream encoder's weights are hashed at every asking.
@@ -60,10 +65,9 @@ class Embeddings(EncoderUser):
             return []
         backend = self.encoder.backend
         made_by = {**self.encoder.settings, "fingerprint": backend.fingerprint}
-        spans = [sentences.spans(doc) for doc, sentences in zip(docs, found)]
-        texts = [[span.text for span in of_doc] for of_doc in spans]
+        texts = [sentences.texts for sentences in found]
         if isinstance(backend, UpstreamEncoder):
-            vectors = list(map(backend.pool, docs, spans))
+            vectors = [backend.pool(doc, each.spans(doc)) for doc, each in zip(docs, found)]
         else:
             stacked = backend.embed([text for of_doc in texts for text in of_doc])
             ends = np.cumsum(list(map(len, texts)))[:-1]

@@ -179,6 +179,8 @@ def as_essay(doc: Doc) -> Essay:
         text.sentence_words[kept],
         doc._.csd_sent_significance,
         _by_size(doc._.csd_features),
+        paragraph_starts=text.paragraph_starts,
+        shows_paragraphs=text.shows_paragraphs,
     )
 
 

@@ -1,39 +1,44 @@
-"""A Doc's sentences: finding them, recording them, and reading them as the methods' input."""
+"""A Doc's body, paragraphs and sentences: finding them, recording them, and reading them back."""
 
-import re
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LOWER, SENT_START
-from spacy.pipeline import Sentencizer
+from spacy.attrs import SENT_START
 from spacy.tokens import Doc, Span
+from spacy.util import get_lang_class
 
-from ..extensions import FROM_SENTENCES, forget, stage_settings
+from ..extensions import FROM_SENTENCES, SKIPPED, anchor_spans, forget, stage_settings
+from ..text.casing import in_sentence_case
+from ..text.characters import blanked, plain_characters
+from ..text.layout import Layout, find_layout
 from ..text.prose import Prose
+from ..text.sentences import Splitter
 from ..text.terms import content_terms
-
-TERMINALS = "".join(Sentencizer.default_punct_chars) + "…"
-BLANK_LINE = re.compile(r"\n\s*\n|\r[^\S\n]*\r|\u2029")
-QUOTES = "\"'”’»"
-# The tokenizer leaves ".Next" whole when the space was typed before the full stop.
-MISPLACED_STOP = re.compile(r"[.!?][A-Z@]")
+from .tokens import Tokens, can_cut_tokens, cut_tokens, text_of
 
 
 class Sentences(NamedTuple):
-    """Those that have a word. Each row of `tokens` and `characters` is a start and an end."""
+    """Those of the body that have a word. Each row of `characters` is a start and an end."""
 
-    tokens: np.ndarray
     characters: np.ndarray
     words: np.ndarray
+    texts: list[str]  # As they are analysed.
+    layout: dict[str, Any]  # As `doc._.csd_layout` keeps it.
+    shows_paragraphs: bool
 
     def spans(self, doc: Doc) -> list[Span]:
-        return [doc[start:end] for start, end in self.tokens.tolist()]
+        bounds = self.characters.tolist()
+        return [doc.char_span(a, b, alignment_mode="expand") for a, b in bounds]  # type: ignore[misc]
 
     def are_recorded(self, doc: Doc) -> bool:
         """Whether the Doc's results are about just these sentences."""
         stage_settings(doc, "embeddings")  # Refuses a Doc from a later release.
-        return np.array_equal(doc._.csd_sent_bounds, self.characters)
+        if not np.array_equal(doc._.csd_sent_bounds, self.characters):
+            return False
+        if doc._.csd_layout is None:
+            return self.texts == sentence_texts(doc)
+        return np.array_equal(doc._.csd_layout["omitted"], self.layout["omitted"])
 
     def record(self, doc: Doc) -> None:
         """Also drop the results that were about the Doc's earlier sentences or vectors.
@@ -42,92 +47,163 @@ class Sentences(NamedTuple):
         """
         forget(doc, {*FROM_SENTENCES, "csd_significance"}, ("embeddings", "curves", "organization"))
         doc._.csd_sent_bounds, doc._.csd_sent_words = self.characters, self.words
+        doc._.csd_layout, doc._.csd_paragraphs_known = self.layout, self.shows_paragraphs
+        skipped = self.layout["skipped"]
         if not doc.has_annotation("SENT_START"):
+            if inner := Tokens.of(doc).inside(self.characters):
+                cut_tokens(doc, inner)
             flags = np.full(len(doc) + 1, -1)
-            flags[0] = flags[self.tokens] = 1
+            flags[0] = flags[np.searchsorted(Tokens.of(doc).starts, self.characters)] = 1
             doc.from_array([SENT_START], flags[:-1].astype(np.uint64))  # type: ignore[arg-type]
+        spans: Any = (
+            doc.char_span(a, b, label, alignment_mode="expand") for a, b, label in skipped
+        )
+        anchor_spans(doc, SKIPPED, list(spans))
 
 
-def find_sentences(doc: Doc) -> Sentences:
-    """The Doc is not changed."""
-    spans, words = [], np.empty(0, dtype=np.int64)
-    if len(doc):
-        is_split = doc.has_annotation("SENT_START")
-        starts = [sentence.start for sentence in doc.sents] if is_split else split_by_rule(doc)
-        words = np.add.reduceat(word_mask(doc).astype(np.int64), starts)
-        spans = [doc[a:b] for a, b, count in zip(starts, [*starts[1:], len(doc)], words) if count]
-    edges = [(span.start, span.end, span.start_char, span.end_char) for span in spans]
-    table = np.array(edges, dtype=np.int64).reshape(-1, 4)
-    return Sentences(table[:, :2], table[:, 2:].copy(), words[words > 0])
+def find_sentences(doc: Doc, body_only: bool | None = None) -> Sentences:
+    """The Doc is not changed. For `body_only`, None is as it was analysed before, or else True."""
+    if body_only is None:
+        body_only = doc._.csd_layout is None or bool(doc._.csd_layout["body_only"])
+    text, tokens = text_of(doc), Tokens.of(doc)
+    layout = find_layout(text, doc.lang_, body_only)
+    visible = blanked(text, layout.omitted)
+    if doc.has_annotation("SENT_START"):
+        cuts = _own_cuts(doc, tokens, layout, text)
+    else:
+        cuts = _cuts_by_rule(doc, tokens, layout, visible)
+        if (inner := tokens.inside(cuts)) and can_cut_tokens(doc, len(inner)):
+            words = [token.text for token in doc]
+            cut_tokens(copy := Doc(doc.vocab, words, doc.to_array("SPACY").tolist()), inner)
+            tokens = Tokens.of(copy)
+    is_word = tokens.without(text, layout.omitted).is_word
+    characters, counts = np.empty((0, 2), dtype=np.int64), np.empty(0, dtype=np.int64)
+    paragraphs: list[int] = []
+    if is_word.any():
+        firsts = np.unique(tokens.holding([0, *cuts, *_outside_sentences(layout, visible, cuts)]))
+        counts = np.add.reduceat(is_word.astype(np.int64), firsts)
+        lasts = np.append(firsts[1:], len(is_word)) - 1
+        characters = np.column_stack([tokens.starts[firsts], tokens.ends[lasts]])[counts > 0]
+        paragraphs = _paragraphs(layout, tokens.starts[is_word], characters)
+    stored = {
+        "body_only": body_only,
+        "paragraphs": paragraphs,
+        "skipped": list(map(list, layout.skipped)),
+        "omitted": np.array(layout.omitted, dtype=np.int64).reshape(-1, 2),
+        "is_caseless": layout.is_caseless,
+    }
+    is_known = layout.shows_paragraphs and doc._.csd_paragraphs_known is not False
+    texts = _analysed(visible, characters, layout.is_caseless, doc.lang_)
+    return Sentences(characters, counts[counts > 0], texts, stored, is_known or len(paragraphs) > 1)
 
 
-def ensure_sentences(doc: Doc) -> None:
-    if not (sentences := find_sentences(doc)).are_recorded(doc):
+def _cuts_by_rule(doc: Doc, tokens: Tokens, layout: Layout, visible: str) -> list[int]:
+    stop_words = () if doc.lang_ in ("", "en") else get_lang_class(doc.lang_).Defaults.stop_words
+    starts = set(tokens.starts.tolist())
+    splitter = Splitter(visible, doc.lang_, starts, stop_words, layout.is_caseless)
+    cuts = []
+    for block in layout.blocks:
+        cuts += [block.start, *splitter.starts(block.start + len(block.marker), block.end)]
+    # White space before a text's first word belongs to its first sentence.
+    return cuts if cuts and visible[: cuts[0]].strip() else cuts[1:]
+
+
+def _own_cuts(doc: Doc, tokens: Tokens, layout: Layout, text: str) -> list[int]:
+    """The pipeline's boundaries, and those of the paragraphs that it has run together."""
+    cuts = tokens.starts[doc.to_array(SENT_START) == 1]
+    places = np.searchsorted(cuts, layout.paragraph_starts, "right")
+    befores = np.append(0, cuts)[places].tolist()
+    missed = [
+        start
+        for start, before in zip(layout.paragraph_starts, befores)
+        if start - before > 1000 or text[before:start].strip()
+    ]
+    return sorted([*cuts.tolist(), *missed])
+
+
+def _outside_sentences(layout: Layout, visible: str, cuts: list[int]) -> list[int]:
+    """The starts of what is skipped, except for a page number in the middle of a sentence."""
+    starts = [passage.start for passage in layout.skipped]
+    following = np.append(cuts, len(visible)).astype(int)[np.searchsorted(cuts, starts)].tolist()
+    return [
+        start
+        for (start, end, label), cut in zip(layout.skipped, following)
+        if label != "other" or not plain_characters(visible[end : min(cut, end + 500)]).strip()
+    ]
+
+
+def _paragraphs(layout: Layout, word_starts: np.ndarray, characters: np.ndarray) -> list[int]:
+    """The index of each paragraph's first sentence."""
+    first_words = word_starts[np.searchsorted(word_starts, characters[:, 0])]
+    places = np.searchsorted(layout.paragraph_starts, first_words, "right")
+    return np.flatnonzero(np.diff(places, prepend=-1)).tolist()
+
+
+def _analysed(visible: str, characters: np.ndarray, is_caseless: bool, lang: str) -> list[str]:
+    texts = [plain_characters(visible[start:end]) for start, end in characters.tolist()]
+    return [in_sentence_case(text, lang) for text in texts] if is_caseless else texts
+
+
+def ensure_sentences(doc: Doc, body_only: bool | None = None) -> None:
+    if not (sentences := find_sentences(doc, body_only)).are_recorded(doc):
         sentences.record(doc)
 
 
-def split_by_rule(doc: Doc) -> list[int]:
-    """The first token of each sentence."""
-    starts = [0]
-    stop = ""  # The closing punctuation since the last word.
-    attached = blank_line = False
-    for token in doc:
-        if token.is_alpha and not (stop or blank_line):
-            continue
-        text = token.text
-        if token.is_space:
-            blank_line |= BLANK_LINE.search(text) is not None
-            attached = False
-            continue
-        terminal = text[0] in TERMINALS and token.is_punct
-        closes = token.is_right_punct and not token.is_left_punct
-        opens = token.is_left_punct and not token.is_right_punct
-        if (
-            stop
-            and not blank_line
-            and (terminal or closes or (attached and token.is_punct > opens))
-        ):
-            stop += text
-        else:
-            ended = blank_line or (stop and not _continues(stop, text))
-            if (ended or MISPLACED_STOP.match(text)) and token.i:
-                starts.append(token.i)
-            stop = text if terminal or text == "I." else ""
-        attached, blank_line = not token.whitespace_, False
-    return starts
+def paragraph_starts(doc: Doc) -> list[int]:
+    if doc._.csd_layout is not None:
+        return list(doc._.csd_layout["paragraphs"])
+    tokens, layout = Tokens.of(doc), find_layout(text_of(doc), doc.lang_, body_only=False)
+    return _paragraphs(layout, tokens.starts[tokens.is_word], doc._.csd_sent_bounds)
 
 
-def _continues(stop: str, following: str) -> bool:
-    """As in `"Stop!" she said` and `well... maybe`."""
-    return following[0].islower() and (stop[-1] in QUOTES + "…," or stop.endswith(".."))
-
-
-def word_mask(doc: Doc) -> np.ndarray:
-    return np.logical_not(doc.to_array([IS_SPACE, IS_PUNCT]).any(axis=1))
+def sentence_texts(doc: Doc) -> list[str]:
+    """As they are analysed. A Doc that was stored without a layout was analysed as it is."""
+    text, bounds = text_of(doc), doc._.csd_sent_bounds
+    if (layout := doc._.csd_layout) is None:
+        return [text[start:end] for start, end in bounds.tolist()]
+    return _analysed(blanked(text, _omitted(doc)), bounds, layout["is_caseless"], doc.lang_)
 
 
 def as_prose(doc: Doc) -> Prose:
-    text = doc.text
-    bounds = doc._.csd_sent_bounds.tolist()
-    # White space that lies outside every sentence can still be a paragraph break.
-    starts = [start for start, _ in bounds[1:]] + [len(text)]
-    sentences = [
-        text[start:end] + "".join(filter(str.isspace, text[end:following]))
-        for (start, end), following in zip(bounds, starts)
-    ]
-    return Prose(sentences, doc._.csd_embeddings, doc._.csd_sent_words)
+    return Prose(
+        sentence_texts(doc),
+        doc._.csd_embeddings,
+        doc._.csd_sent_words,
+        paragraph_starts=paragraph_starts(doc) or [0],
+        shows_paragraphs=doc._.csd_paragraphs_known is not False,
+    )
+
+
+def _omitted(doc: Doc) -> list[list[int]]:
+    return [] if doc._.csd_layout is None else doc._.csd_layout["omitted"].tolist()
+
+
+def _by_sentence(doc: Doc, tokens: Tokens) -> list[slice]:
+    edges = np.searchsorted(tokens.starts[tokens.is_word], doc._.csd_sent_bounds[:, 1]).tolist()
+    return list(map(slice, [0, *edges], edges))
 
 
 def word_tokens(doc: Doc) -> list[np.ndarray]:
     """For each sentence, the indexes of the tokens that are words."""
-    indexes = np.flatnonzero(word_mask(doc))
-    offsets = doc.to_array(IDX)[indexes].astype(np.int64)
-    return np.split(indexes, np.searchsorted(offsets, doc._.csd_sent_bounds[:, 1]))[:-1]
+    tokens = Tokens.of(doc).without(text_of(doc), _omitted(doc))
+    indexes = np.flatnonzero(tokens.is_word)
+    return [indexes[part] for part in _by_sentence(doc, tokens)]
 
 
 def lower_words(doc: Doc) -> list[list[str]]:
-    keys, strings = doc.to_array(LOWER), doc.vocab.strings
-    return [[strings[key] for key in keys[indexes].tolist()] for indexes in word_tokens(doc)]
+    text, omitted = text_of(doc), _omitted(doc)
+    tokens = Tokens.of(doc).without(text, omitted)
+    words = tokens.lower_words(text, omitted)
+    return [words[part] for part in _by_sentence(doc, tokens)]
+
+
+def body_words(doc: Doc, body_only: bool | None) -> list[str]:
+    """In lower case, of a Doc that need not have sentences. None follows its recorded layout."""
+    text = text_of(doc)
+    omitted: Any = _omitted(doc)
+    if body_only is not None or doc._.csd_sent_bounds is None:
+        omitted = find_layout(text, doc.lang_, body_only is not False).omitted
+    return Tokens.of(doc).without(text, omitted).lower_words(text, omitted)
 
 
 def sentence_terms(doc: Doc, lang: str, stop_words: Collection[str]) -> list[list[str]]:

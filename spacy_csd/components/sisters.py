@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from spacy.tokens import Doc, Span
 
-from ..extensions import record_spans, require_stage, stage_settings
+from ..extensions import SKIPPED, record_spans, require_stage, stage_settings
 from .base import Component
 from .embeddings import Embedded, Embeddings
 from .resources import Manifest
@@ -27,7 +27,8 @@ class SisterEmbeddings(Embeddings):
 
     def lacks(self, doc: Doc, sentences: Sentences, fingerprint: Callable[[], str]) -> bool:
         """Vectors that a Doc arrives with are kept, unless the settings ask for others."""
-        if not sentences.are_recorded(doc):
+        predates_layouts = doc._.csd_layout is None and doc._.csd_sent_bounds is not None
+        if not (sentences.are_recorded(doc) or (predates_layouts and self.body_only is None)):
             return True
         if not self.needs_vectors or doc._.csd_embeddings is None:
             return self.needs_vectors
@@ -64,6 +65,8 @@ class Sister(Component):
         super().__init__(embeddings.name, embeddings.n_threads, earlier=[embeddings])
         if method not in self.methods:
             raise ValueError(f"method={method!r} is unknown. Use one of {list(self.methods)}.")
+        if spans_key == SKIPPED:
+            raise ValueError(f"doc.spans[{SKIPPED!r}] is taken. Choose another spans_key.")
         self.embeddings, self.method, self.spans_key = embeddings, method, spans_key
 
     def do_without_encoder(self) -> None:

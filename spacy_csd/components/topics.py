@@ -20,7 +20,7 @@ from ..topics.settings import TopicSettings
 from ..util import SetupError
 from .base import Component
 from .resources import Model
-from .sentences import as_prose, ensure_sentences, sentence_terms
+from .sentences import body_words, ensure_sentences, paragraph_starts, sentence_terms
 
 LABEL_TERMS = 4
 
@@ -34,9 +34,11 @@ class Topics(Component):
     1
     """
 
-    def __init__(self, vocab: Vocab, name: str, topic_model: str | None) -> None:
+    def __init__(
+        self, vocab: Vocab, name: str, topic_model: str | None, body_only: bool | None = None
+    ) -> None:
         super().__init__(name)
-        self.lang = vocab.lang
+        self.lang, self.body_only = vocab.lang, body_only
         self.fitted = Model(
             STORE,
             "topics",
@@ -67,7 +69,7 @@ class Topics(Component):
         model = self.topic_model
         stop_words = frozenset(model.stop_words)
         # An earlier component may have merged words into one token.
-        texts = ((word for token in doc for word in token.lower_.split()) for doc in docs)
+        texts = (" ".join(body_words(doc, self.body_only)).split() for doc in docs)
         return [model.measure(content_terms(words, model.lang, stop_words)) for words in texts]
 
     def record(self, doc: Doc, result: dict[str, Any]) -> None:
@@ -96,13 +98,16 @@ class Topics(Component):
             return
         if nlp is None:
             raise ValueError("Fitting needs the pipeline: initialize(get_examples, nlp=nlp)")
-        self.fitted.set(topic_fitter(nlp, chain(first, docs), units, encoder=encoder).fit(settings))
+        fitter = topic_fitter(nlp, chain(first, docs), units, None, encoder, self.body_only)
+        self.fitted.set(fitter.fit(settings))
 
 
-def as_term_text(doc: Doc, lang: str, stop_words: Collection[str]) -> TermText:
-    ensure_sentences(doc)
+def as_term_text(
+    doc: Doc, lang: str, stop_words: Collection[str], body_only: bool | None = None
+) -> TermText:
+    ensure_sentences(doc, body_only)
     terms = sentence_terms(doc, lang, stop_words)
-    return TermText(terms, doc._.csd_sent_words, as_prose(doc).paragraph_starts)
+    return TermText(terms, doc._.csd_sent_words, paragraph_starts(doc) or [0])
 
 
 def topic_fitter(
@@ -111,12 +116,13 @@ def topic_fitter(
     units: str,
     reference: Iterable[Doc] | None = None,
     encoder: str | None = None,
+    body_only: bool | None = None,
 ) -> TopicFitter:
     """The Docs need only be tokenized, and get their sentences. The encoder embeds top words."""
     lang, stop_words = str(nlp.lang), nlp.Defaults.stop_words
 
     def counts(corpus: Iterable[Doc]) -> Counts:
-        return Counts.of((as_term_text(doc, lang, stop_words) for doc in corpus), units)
+        return Counts.of((as_term_text(doc, lang, stop_words, body_only) for doc in corpus), units)
 
     embed = SentenceEncoder(encoder or default_encoder(lang)).embed
     other = None if reference is None else counts(reference)

@@ -11,12 +11,14 @@ from filelock import FileLock
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..components.base import find_stage
+from ..components.embeddings import Embeddings
 from ..components.encoders import pipeline_encoder
-from ..components.sentences import find_sentences
+from ..components.sentences import ensure_sentences, sentence_texts
 from ..corpus.writing import replacing
 from ..extensions import FROM_SENTENCES
 
-CACHE_FORMAT = 2
+CACHE_FORMAT = 3
 # Only numbers: what the sister components leave on a Doc can hold its words.
 KEPT = {name for name in FROM_SENTENCES if name.startswith("csd")}
 KEPT |= {"csd_sent_bounds", "csd_sent_words", "csd_significance"}
@@ -27,6 +29,8 @@ def analyse_with_cache(nlp: Language, docs: Sequence[Doc], folder: Path) -> list
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     encoder = pipeline_encoder(nlp)
     made_by = [CACHE_FORMAT, encoder.backend.fingerprint, encoder.precision]
+    for doc in docs:
+        ensure_sentences(doc, find_stage(nlp, Embeddings).body_only)
     paths = [folder / f"{_key(doc, made_by)}.msgpack" for doc in docs]
     # Parallel workers ask for the same texts at once. One embeds them, and the others wait.
     with FileLock(folder / "lock"):
@@ -41,8 +45,8 @@ def analyse_with_cache(nlp: Language, docs: Sequence[Doc], folder: Path) -> list
 
 
 def _key(doc: Doc, made_by: list) -> str:
-    starts = find_sentences(doc).characters[:, 0].tolist()
-    return hashlib.sha256(json.dumps([made_by, doc.text, starts, len(doc)]).encode()).hexdigest()
+    sentences = [doc._.csd_sent_bounds.tolist(), sentence_texts(doc), len(doc)]
+    return hashlib.sha256(json.dumps([made_by, sentences]).encode()).hexdigest()
 
 
 def _our_data(doc: Doc) -> list:

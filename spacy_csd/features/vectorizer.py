@@ -17,8 +17,9 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..components.embeddings import script_notes
-from ..components.pipelines import blank_pipeline, new_pipeline
+from ..components.pipelines import blank_pipeline, new_pipeline, tokenized
 from ..components.topics import Topics, topic_fitter
+from ..corpus.markup import without_markup
 from ..significance.curves import feature_names
 from ..significance.settings import DEFAULT_SIZES, CurveSettings
 from ..topics.settings import TopicSettings
@@ -33,7 +34,7 @@ FIXED_GROUPS = {
     "organization": ["organization_estimate"],
 }
 GROUPS = ["csd1", *FIXED_GROUPS, "topics"]
-PIPELINE_SETTINGS = ("idf", "encoder", "precision", "device", "n_threads")
+PIPELINE_SETTINGS = ("idf", "encoder", "precision", "body_only", "device", "n_threads")
 
 
 class CSDVectorizer(TransformerMixin, BaseEstimator):
@@ -46,7 +47,8 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
     of the `csd` component.
     """
 
-    # A vectorizer that was pickled by 0.1.0 has neither.
+    # A vectorizer that was pickled by 0.1.0 has none of these.
+    body_only: bool = True
     topic_model: str | Path | None = None
     n_topics: int = 20
 
@@ -69,6 +71,7 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         cache_dir: str | Path | None = None,
         topic_model: str | Path | None = None,
         n_topics: int = 20,
+        body_only: bool = True,
     ) -> None:
         self.features = features
         self.sizes = sizes
@@ -86,13 +89,16 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
         self.cache_dir = cache_dir
         self.topic_model = topic_model
         self.n_topics = n_topics
+        self.body_only = body_only
 
     def fit(self, X: Any, y: Any = None) -> Self:
         if self._learns_topics:
             settings = TopicSettings(_plain(self.n_topics), seed=_plain(self.seed))
             nlp = blank_pipeline(self.lang)
             docs = _as_docs(X, nlp)
-            fitter = topic_fitter(nlp, docs, settings.units, encoder=_plain(self.encoder))
+            fitter = topic_fitter(
+                nlp, docs, settings.units, None, _plain(self.encoder), bool(self.body_only)
+            )
             self.topic_model_ = fitter.fit(settings)
         self.get_feature_names_out()
         return self
@@ -145,7 +151,7 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
 
     def _topics(self, nlp: Language) -> Topics:
         folder = _plain(self.topic_model)
-        component = Topics(nlp.vocab, "csd_topics", folder)
+        component = Topics(nlp.vocab, "csd_topics", folder, bool(self.body_only))
         if folder is None:
             check_is_fitted(self, "topic_model_", msg="The topics need `fit`, or a topic_model.")
             component.fitted.set(self.topic_model_)
@@ -194,7 +200,7 @@ def _as_docs(texts: Any, nlp: Language) -> Iterator[Doc]:
         if isinstance(text, Doc):
             yield text.copy()
         elif isinstance(text, str):
-            yield nlp.make_doc(str(text))
+            yield tokenized(nlp, without_markup(str(text)))
         elif text is None or str(text) in ("nan", "<NA>"):  # An empty cell of a data frame.
             yield nlp.make_doc("")
         else:

@@ -2,7 +2,7 @@
 
 Each word counts by its sentence's weight. The word features end sentences at full stops, whatever
 the pipeline found, and judge only words in lower case, so neither the splitter nor names matter
-much.
+much. A model that ignores case sees every sentence with a capital first, and none after it.
 """
 
 import re
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..text.arrays import standardized
+from ..text.casing import in_sentence_case
 from ..text.english import (
     ALL_CONNECTIVES,
     CONNECTIVES,
@@ -91,13 +92,14 @@ class Run:
 
 
 class WeightedText:
-    def __init__(self, essay: Essay, weights: np.ndarray) -> None:
+    def __init__(self, essay: Essay, weights: np.ndarray, ignores_case: bool = False) -> None:
         self.counts: dict[str, float] = {}
         self.presence: dict[str, float] = {}  # The weight of the best sentence that has the piece.
         self.runs: list[Run] = []
         run = None
+        self.ignores_case = ignores_case
         for text, weight in zip(essay.sentences, weights.tolist()):
-            for piece in PIECE.findall(text):
+            for piece in PIECE.findall(in_sentence_case(text, "en") if ignores_case else text):
                 self.counts[piece] = self.counts.get(piece, 0.0) + weight
                 if weight > self.presence.get(piece, 0.0):
                     self.presence[piece] = weight
@@ -129,6 +131,8 @@ def surface_features(text: WeightedText, ranks: Mapping[str, int]) -> dict[str, 
     letters = np.array([len(word) for word in words])
     known = rank > 0
     misspelt = np.array([word not in ranks and not _is_derived(word, ranks) for word in words])
+    if text.ignores_case:  # Without its capital, a name is known only by coming back.
+        misspelt &= uses <= used
 
     def rate(*pieces: str) -> float:
         return np.sqrt(sum(counts.get(piece, 0.0) for piece in pieces) / n_words)

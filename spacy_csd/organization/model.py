@@ -112,4 +112,4 @@ PARTS: dict[str, type] = {
     "unity": UnityModel,
 }
 
-STORE = Store(OrganizationModel, 1, PARTS)
+STORE = Store(OrganizationModel, 2, PARTS)

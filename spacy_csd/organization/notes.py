@@ -51,7 +51,8 @@ def explain(essay: Essay, reading: Reading, penalties: Penalties) -> list[Note]:
             weakest = int(within[strength[within - 1].argmin()])
             message = f"The weakest transition is into sentence {weakest + 1}."
             notes.append(note("weakest_transition", message, [weakest]))
-    if len(essay.paragraph_starts) == 1 and essay.n_words > LONG_PARAGRAPH_WORDS:
+    is_one_paragraph = essay.shows_paragraphs and len(essay.paragraph_starts) == 1
+    if is_one_paragraph and essay.n_words > LONG_PARAGRAPH_WORDS:
         message = f"All {essay.n_words:,} words are in one paragraph."
         notes.append(note("single_paragraph", message))
     return notes

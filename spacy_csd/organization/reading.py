@@ -39,6 +39,7 @@ class Reader:
     substance: SubstanceModel
     lexicon: str  # The known words, commonest first, separated by spaces.
     prompt_specific: bool
+    ignores_case: bool = False  # No model of format 1 did.
 
     @cached_property
     def ranks(self) -> dict[str, int]:
@@ -47,7 +48,7 @@ class Reader:
     def read(self, essay: Essay, order: OrderReading | None = None) -> Reading:
         foreignness = self.unity.foreignness(essay)
         substance = self.substance.read(essay, foreignness)
-        text = WeightedText(essay, substance.weights)
+        text = WeightedText(essay, substance.weights, self.ignores_case)
         return Reading(
             features={**structure_features(essay), **surface_features(text, self.ranks)},
             content=find_content(essay, substance.weights, text) if self.prompt_specific else None,
@@ -71,7 +72,9 @@ def fit_reader(
     rng = np.random.default_rng(0)
     order, evidence = fit_order([*essays, *unscored], rng)
     unity = fit_unity(essays, prompt_specific, rng)
-    reader = Reader(order, unity, fit_substance(essays), " ".join(lexicon), prompt_specific)
+    # What one group of raters charged for capitals does not carry over to other prompts.
+    words, ignores_case = " ".join(lexicon), not prompt_specific
+    reader = Reader(order, unity, fit_substance(essays), words, prompt_specific, ignores_case)
     held_out = (OrderReading(value, np.empty(0)) for value in evidence.tolist())
     return reader, [reader.read(essay, order) for essay, order in zip(essays, held_out)]
 

@@ -1,21 +1,27 @@
 """What a page or a plot shows of one Doc, as plain values."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import rankdata
 from spacy.tokens import Doc
 
-from ..components.sentences import as_prose
+from ..components.sentences import paragraph_starts
 from ..extensions import Passage, recorded_spans
 from ..features.rows import require_curves, to_dict
 from ..significance.curves import read_curve
 
 # Closer together at the ends, where a curve is steep.
 CURVE_POSITIONS = (1 - np.cos(np.linspace(0, np.pi, 61))) / 2
+
+
+class Skipped(NamedTuple):
+    label: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class Sentence:
     codes: list[str]  # Of the notes that point to it.
     new_segment: int | None = None  # The number of the segment that it opens.
     claim: tuple[str, str, str] | None = None  # Its text before, in and after its claim.
+    skipped_before: list[Skipped] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,7 @@ class View:
     scale: tuple[float, float] | None = None
     notes: list[str] = field(default_factory=list)
     paragraphs: list[list[Sentence]] = field(default_factory=list)
+    skipped_after: list[Skipped] = field(default_factory=list)
     curves: dict[float, np.ndarray] = field(default_factory=dict)  # At CURVE_POSITIONS.
     summary: list[Sentence] = field(default_factory=list)
     claim_topic: str | None = None
@@ -50,7 +58,7 @@ class View:
 
 def view_of(doc: Doc, title: str) -> View:
     require_curves(doc)
-    text = doc.text
+    text, skipped = _without_skipped(doc)
     notes = doc._.organization_notes or ()
     significance, csd2 = doc._.csd_sent_significance, doc._.csd2
     shades = (rankdata(significance.round(9)) - 0.5) / max(1, len(significance))
@@ -70,16 +78,18 @@ def view_of(doc: Doc, title: str) -> View:
             [note["code"] for note in notes if index in note["sentences"]],
             numbers.get(index) if len(segments) > 1 else None,
             _around(claims.get(index), text, cuts[index], cuts[index + 1]),
+            skipped[index],
         )
         for index in range(len(significance))
     ]
-    starts = sorted({*as_prose(doc).paragraph_starts, *segments}) if sentences else []
+    starts = sorted({*paragraph_starts(doc), *segments}) if sentences else []
     return View(
         title,
         row=to_dict(doc),
         scale=doc._.csd_settings.get("organization", {}).get("scale"),
         notes=[note["message"] for note in notes],
         paragraphs=[sentences[a:b] for a, b in zip(starts, [*starts[1:], len(sentences)])],
+        skipped_after=skipped[len(sentences)],
         curves={
             c: read_curve(curve, CURVE_POSITIONS) for c, curve in doc._.csd1.items() if len(curve)
         },
@@ -87,6 +97,18 @@ def view_of(doc: Doc, title: str) -> View:
         claim_topic=doc._.csd_settings.get("claims", {}).get("topic"),
         topics=_main_topics(doc),
     )
+
+
+def _without_skipped(doc: Doc) -> tuple[str, dict[int, list[Skipped]]]:
+    """The text with spaces for what is not its body, and that by the sentence that follows it."""
+    text, starts = doc.text, doc._.csd_sent_bounds[:, 0].tolist()
+    parts, position, skipped = [], 0, defaultdict(list)
+    for start, end, label in (doc._.csd_layout or {}).get("skipped", ()):
+        parts += [text[position:start], " " * (end - start)]
+        position = end
+        lines = (" ".join(line.split()) for line in text[start:end].splitlines())
+        skipped[bisect_left(starts, start)].append(Skipped(label, "\n".join(filter(None, lines))))
+    return "".join(parts) + text[position:], skipped
 
 
 def _by_sentence(doc: Doc, stage: str, cuts: list[int]) -> dict[int, Passage]:

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-LINE_END_HYPHEN = re.compile(r"[-\u2010\u00ad](?<=\w.)[ \t]*+[\r\n]\s*+(?=\w)")
+from .characters import BLANK, Range
+
+LINE_END_HYPHEN = re.compile(rf"[-\u2010\u00ad](?<=\w.)[ \t]*+[\r\n][\s{BLANK}]*+(?=\w)")
 WORD = re.compile(r"\w+(?:-\w+)*")
 LONGEST_HALF = 40
 FIRST_HALF, SECOND_HALF = re.compile(r"\b\w+$"), re.compile(r"\w+")
 SUSPENDED = ("and", "or", "to", "und", "oder")  # As in "first- and second-year".
-PREFIXES = ("anti", "co", "e", "ex", "mid", "multi", "non", "pre", "pro", "self", "semi")
+PREFIXES = ("anti", "co", "e", "ex", "mid", "multi", "non", "pre", "pro", "semi")
+ALWAYS_HYPHENED = ("self", "well")
 
 
 def mend_line_ends(text: str, lang: str = "en") -> str:
@@ -20,7 +23,7 @@ def mend_line_ends(text: str, lang: str = "en") -> str:
     return "".join(kept) + text[position:]
 
 
-def line_end_gaps(text: str, lang: str) -> Iterator[tuple[int, int]]:
+def line_end_gaps(text: str, lang: str) -> Iterator[Range]:
     """What to leave out to make each word whole. A compound keeps its hyphen."""
     written: set[str] = set()
     for gap in LINE_END_HYPHEN.finditer(text):
@@ -33,12 +36,16 @@ def line_end_gaps(text: str, lang: str) -> Iterator[tuple[int, int]]:
         first, second = before[0].lower(), after[0].lower()
         if gap[0][0] == "\u00ad" or first + second in written:
             yield start, end
-        elif f"{first}-{second}" in written or (before[0].islower() and not after[0].islower()):
+        elif f"{first}-{second}" in written or _has_inner_capital(before[0], after[0]):
             yield start + 1, end
-        elif _is_known(first + second, lang):
+        elif first not in ALWAYS_HYPHENED and _is_known(first + second, lang):
             yield start, end
-        elif second not in SUSPENDED:
+        elif second not in SUSPENDED or text.startswith("-", after.end()):
             yield start + _is_compound(first, second, lang), end
+
+
+def _has_inner_capital(first: str, second: str) -> bool:
+    return first[-1].islower() and not second[0].islower()
 
 
 def _is_compound(first: str, second: str, lang: str) -> bool:

@@ -1,9 +1,8 @@
 """A text as the methods see it: sentences, their vectors and their words."""
 
-import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -20,9 +19,12 @@ NUMBER = re.compile(r"\d+")
 class Prose:
     """Stored models depend on how `tokens` and `stems` are found."""
 
-    raw_sentences: Sequence[str]  # With the white space around them.
+    raw_sentences: Sequence[str]
     vectors: np.ndarray
     sentence_words: np.ndarray
+    paragraph_starts: list[int] = field(default_factory=lambda: [0], kw_only=True)
+    # False where one paragraph may be the fault of a file's format, and not the writer's.
+    shows_paragraphs: bool = field(default=True, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.raw_sentences)
@@ -47,13 +49,3 @@ class Prose:
             [w if w[0] == "@" else w[:STEM_LENGTH] for w in words if w not in FUNCTION_WORDS]
             for words in self.tokens
         ]
-
-    @cached_property
-    def paragraph_starts(self) -> list[int]:
-        """Blank lines part paragraphs. So do single line breaks, if none is inside a sentence."""
-        raw = self.raw_sentences
-        gaps = [a[len(a.rstrip()) :] + b[: -len(b.lstrip())] for a, b in itertools.pairwise(raw)]
-        breaks = [len((gap + ".").splitlines()) - 1 for gap in gaps]
-        wrapped = any(len(text.strip().splitlines()) > 1 for text in raw)
-        needed = 2 if wrapped or max(breaks, default=0) > 1 else 1
-        return [0] + [index + 1 for index, count in enumerate(breaks) if count >= needed]
