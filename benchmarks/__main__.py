@@ -4,7 +4,7 @@ import torch
 
 from .interfaces import command, vectorizer
 from .options import measures, views
-from .pipelines import papers, script, single, stream
+from .pipelines import papers, reading, script, single, stream
 from .scale import limit, long_text
 from .sisters import sisters, sources
 from .solver import gpu, solver
@@ -15,6 +15,7 @@ ALL = (
     solver,
     stream,
     single,
+    reading,
     script,
     papers,
     long_text,

@@ -1,16 +1,35 @@
 """The whole analysis, against `SentenceTransformer.encode` alone and against a plain script."""
 
 import math
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 import ot
 import spacy
 
+from scripts.files import read_records
 from spacy_csd.components.base import find_stage
 from spacy_csd.components.organization import Organization
+from spacy_csd.components.pipelines import tokenized
+from spacy_csd.components.sentences import ensure_sentences
 
-from .common import essays, genre, peer_encoder, pipeline, seconds, sentences
+from .common import data_path, essays, genre, peer_encoder, pipeline, seconds, sentences
+
+HOSTILE = (
+    "!",
+    "_",
+    "! ",
+    "a.",
+    "a\n",
+    "a-\n",
+    "a[1]",
+    "\u200b",
+    '"a." ',
+    "1. ",
+    "References\n",
+    "Li 2\n",
+)
 
 
 def share_of_encode(ours, encode, count):
@@ -40,6 +59,34 @@ def stream():
     scorer = find_stage(pipelines["float32"], Organization)
     [scoring] = seconds(lambda: list(scorer.pipe(docs["float32"])))
     yield "what scoring adds to embeddings and curves", f"{scoring / (default - scoring):.1%}"
+
+
+def reading():
+    """Finding the body, paragraphs and sentences, and putting them on the Doc."""
+
+    def find(texts):
+        rounds = [[tokenized(nlp, text) for text in texts] for _ in range(3)]
+        return min(seconds(partial(find_in, docs), rounds=1)[0] for docs in rounds)
+
+    def find_in(docs):
+        for doc in docs:
+            ensure_sentences(doc)
+
+    nlp = pipeline()
+    persuade = read_records(data_path("essays/persuade.jsonl.gz"), "text")
+    for name, texts in {
+        "100 PERSUADE essays": [record["text"] for record in persuade[-100:]],
+        "100 Set 8 essays": essays(100),
+        "5 chapters of novels": genre("narrative", 5),
+    }.items():
+        [whole] = seconds(lambda texts=texts: list(nlp.pipe(texts)), rounds=2)
+        yield f"reading {name}", f"{find(texts) / whole:.1%} of the pipeline's time"
+    growth = {
+        unit: np.divide(*(find([unit * (size // len(unit))]) for size in (200_000, 20_000)))
+        for unit in HOSTILE
+    }
+    worst = max(growth, key=growth.get)
+    yield "reading ten times as much hostile text", f"at most {growth[worst]:.0f}× ({worst!r})"
 
 
 def single():

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from spacy_csd.corpus.grids import TableError
-from spacy_csd.corpus.tables import read_table
+from spacy_csd.corpus.tables.grids import TableError
+from spacy_csd.corpus.tables.rows import read_table
 
 SETS = (7, 8)
 RATER_COLUMNS = ("rater1_trait2", "rater2_trait2", "rater3_trait2")

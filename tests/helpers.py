@@ -15,6 +15,8 @@ import pytest
 import spacy
 from spacy.training import Example
 
+from spacy_csd.extensions import forget
+
 ROOT = Path(__file__).parents[1]
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ESSAY = (ROOT / "assets/sample_essay.txt").read_text(encoding="utf-8")
@@ -151,9 +153,14 @@ def span_texts(doc, key):
     return [span.text.strip() for span in doc.spans[key]]
 
 
+def span_groups(doc):
+    """Docs that earlier releases stored have no group of what was skipped."""
+    return [(key, group) for key, group in doc.spans.items() if group or key != "csd_skipped"]
+
+
 def sister_results(doc):
     """All that the sisters left on a Doc, for comparing two."""
-    groups = {key: [(s.start_char, s.end_char) for s in group] for key, group in doc.spans.items()}
+    groups = {key: [(s.start_char, s.end_char) for s in group] for key, group in span_groups(doc)}
     spans = [*doc._.csd_sents, *doc.spans.get("csd_claims", ())]
     numbers = [span._.csd_claim_score or 0 for span in spans]
     numbers += (doc._.csd_topics or {}).get("distribution") or []
@@ -190,12 +197,15 @@ def everything_on(doc):
             ]
         return [(path, value)]
 
-    spans = {key: [(s.start_char, s.text) for s in group] for key, group in doc.spans.items()}
+    spans = {key: [(s.start_char, s.text) for s in group] for key, group in span_groups(doc)}
     return dict(flattened((), {**doc.user_data, "spans": spans}))
 
 
 def assert_same_docs(docs, expected):
     for doc, other in zip(docs, expected, strict=True):
+        if other._.csd_layout is None and other._.csd_sent_bounds is not None:
+            forget(doc, ["csd_layout", "csd_paragraphs_known"])  # Stored by an earlier release.
+            forget(other, ["csd_layout", "csd_paragraphs_known"])
         assert everything_on(doc) == pytest.approx(everything_on(other), abs=1e-5)
 
 

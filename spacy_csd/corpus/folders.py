@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from .tables import open_sheets
+from .tables.rows import open_sheets
 
 LITTER = re.compile(
     r"(\.|~\$|~wr).*|.*(~|\.tmp|\.lnk|:zone\.identifier|\.partial(-journal)?)"

@@ -13,13 +13,13 @@ import numpy as np
 
 from .decoding import open_text
 from .documents import MAX_TEXT_BYTES, READERS, read_document
-from .essay_tables import EssayTable, Tell
+from .documents.markup import without_markup
+from .documents.refusals import EMPTY, Unreadable
 from .folders import BUNDLE_SUFFIXES, is_our_output, walk
-from .grids import TABLE_SUFFIXES, TableError
-from .layouts import Asked
-from .markup import without_markup
-from .refusals import EMPTY, Unreadable
-from .tables import list_lines
+from .tables.essays import EssayTable, Tell
+from .tables.grids import TABLE_SUFFIXES, TableError
+from .tables.layouts import Asked
+from .tables.rows import list_lines
 
 STANDARD_INPUT = Path("-")
 TEXT_SUFFIXES = {*READERS, *TABLE_SUFFIXES, ".doc", ".pages", ".gdoc"} - {""}

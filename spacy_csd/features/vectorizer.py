@@ -19,7 +19,7 @@ from spacy.util import minibatch
 from ..components.embeddings import script_notes
 from ..components.pipelines import blank_pipeline, new_pipeline, tokenized
 from ..components.topics import Topics, topic_fitter
-from ..corpus.markup import without_markup
+from ..corpus.documents.markup import without_markup
 from ..significance.curves import feature_names
 from ..significance.settings import DEFAULT_SIZES, CurveSettings
 from ..topics.settings import TopicSettings

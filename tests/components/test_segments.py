@@ -75,7 +75,8 @@ def test_a_given_number_of_segments(sisters, method, count):
 def test_segments_tile_any_document(both, parts):
     doc = both(" ".join(parts))
     starts = {0, *(span.start for span in doc._.csd_sents)}
-    for spans in doc.spans.values():
+    assert len(doc.spans) == 3
+    for spans in (group for key, group in doc.spans.items() if key != "csd_skipped"):
         assert [token.i for span in spans for token in span] == list(range(len(doc)))
         assert all(len(span) and span.start in starts for span in spans)
 

@@ -171,7 +171,7 @@ def test_a_pipeline_of_sisters_alone_loads_offline(topic_model, tmp_path):
     DocBin(docs=nlp.pipe(TEXTS), store_user_data=True).to_disk(tmp_path / "docs.spacy")
     offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "empty"), "PYTHONPATH": "tests"}
     files = (tmp_path / "pipeline", tmp_path / "docs.spacy")
-    assert run_python("-c", FRESH_PROCESS, *files, **offline).stdout.split() == ["3"] * len(TEXTS)
+    assert run_python("-c", FRESH_PROCESS, *files, **offline).stdout.split() == ["4"] * len(TEXTS)
 
 
 def test_bytes(sisters):

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scripts.word_processor import INDENTED, save_as_word
-from spacy_csd.corpus.archives import check_unpacked_size
 from spacy_csd.corpus.documents import read_document
-from spacy_csd.corpus.markup import without_markup
+from spacy_csd.corpus.documents.archives import check_unpacked_size
+from spacy_csd.corpus.documents.markup import without_markup
 
 CASES = ROOT / "tests/cases/files"
 EXPECTED = json.loads((CASES / "expected.json").read_text("utf-8"))

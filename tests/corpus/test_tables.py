@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from spacy_csd.corpus.grids import TableError
 from spacy_csd.corpus.inputs import read_graded
+from spacy_csd.corpus.tables.grids import TableError
 
 TEXTS = [
     "José didn’t want to wait, so he went to the café; it was “closed”.",

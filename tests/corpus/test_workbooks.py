@@ -4,9 +4,9 @@ import pytest
 from helpers import ESSAY, SHORT
 from openpyxl import Workbook
 
-from spacy_csd.corpus.grids import TableError
 from spacy_csd.corpus.inputs import gather, read_graded
-from spacy_csd.corpus.tables import open_sheets, read_table
+from spacy_csd.corpus.tables.grids import TableError
+from spacy_csd.corpus.tables.rows import open_sheets, read_table
 
 LONG = ESSAY.strip()
 SHEET = "xl/worksheets/sheet1.xml"

@@ -3,7 +3,7 @@ from helpers import write_table
 from openpyxl import Workbook
 
 from scripts.asap import RATER_COLUMNS, read_asap, read_folds
-from spacy_csd.corpus.grids import TableError
+from spacy_csd.corpus.tables.grids import TableError
 
 ROWS = [
     ["essay_id", "essay_set", "essay", *RATER_COLUMNS],

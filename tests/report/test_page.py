@@ -39,6 +39,16 @@ def test_one_essay_in_a_browser(page, essay):
     assert np.argmax(opacity) == essay._.csd2.argmax()
 
 
+def test_what_is_not_the_body_is_grey_and_in_its_place(page, nlp, essay):
+    text = f"Name: <b>Li</b>\n\n{ESSAY}\nWord count: 310".replace("\nDuring", "\nWeek Two\nDuring")
+    page.set_content(render(nlp(text)))
+    greyed = page.locator(".text .skipped").all_inner_texts()
+    assert greyed == ["Name: <b>Li</b>", "Week Two", "Word count: 310"]
+    shown = page.locator(".text .skipped, .sentence").all_text_contents()
+    assert " ".join(shown).split() == text.split()
+    assert page.locator(".sentence").count() == len(essay._.csd_sents)
+
+
 def test_the_report_command_with_hostile_text_and_a_sortable_overview(page, tmp_path):
     rows = [
         ["id", "text"],

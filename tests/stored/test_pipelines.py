@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import spacy
-from helpers import assert_same_docs, made_by, reloaded
+from helpers import assert_same_docs, made_by, pipeline_of, reloaded
 from spacy.tokens import DocBin
 
 STORED = Path(__file__).parent
@@ -63,6 +63,15 @@ def test_format_1_keeps_its_width_and_score_with_any_encoder(reference_encoder, 
         path.write_text(json.dumps({**json.loads(path.read_text()), **change}))
     nlp = reloaded(spacy.load(folder), tmp_path / "again")
     assert_same_docs(nlp.pipe(doc.text for doc in expected), expected)
+
+
+def test_a_doc_without_a_layout_has_paragraphs_and_keeps_its_results_under_a_sister(expected):
+    for stored in expected:
+        doc = pipeline_of("csd_summary")(stored.copy())
+        assert doc._.csd_layout is None
+        assert doc._.organization_estimate == stored._.organization_estimate
+        parts = [part.strip() for part in doc.text.split("\n\n") if part.strip()]
+        assert [paragraph.text for paragraph in doc._.csd_paragraphs] == parts
 
 
 def test_a_pickled_vectorizer():

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..documents.markup import without_markup
 from .grids import Line
 from .headers import Header
 from .headings import KEYS, PROSE_WORDS, n_words
-from .markup import without_markup
 
 SHORT_ANSWER_WORDS = 40
 MAX_COMPARED = 20

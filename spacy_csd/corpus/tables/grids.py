@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from ..util import import_extra
-from .decoding import open_text
+from ...util import import_extra
+from ..decoding import open_text
 
 MAX_CELL_CHARACTERS = 10_000_000
 SEPARATORS = "\t,;|"

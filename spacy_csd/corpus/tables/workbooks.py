@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .archives import check_unpacked_size
+from ..documents.archives import check_unpacked_size
 from .grids import Grid, Line, Sheet, TableError
 
 # Excel keeps both a locked workbook and an old .xls in this container.

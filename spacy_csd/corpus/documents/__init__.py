@@ -4,8 +4,8 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
+from ..decoding import open_text
 from .archives import check_unpacked_size
-from .decoding import open_text
 from .markdown import markdown_text
 from .markup import html_text, without_markup
 from .odt import read_odt

@@ -6,7 +6,7 @@ from .grids import Line
 from .headers import Header
 from .headings import is_prose
 from .layouts import Layout
-from .tables import Row
+from .rows import Row
 
 MAX_BLANK_ROWS = 20
 LONGEST_NOTE = 200

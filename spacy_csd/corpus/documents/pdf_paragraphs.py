@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import regex
 
-from ..text.characters import plain_characters
-from ..text.hyphens import mend_line_ends
+from ...text.characters import plain_characters
+from ...text.hyphens import mend_line_ends
 from .pdf_margins import Line
 from .prose import RAISED_DIGITS, Prose
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .columns import Way, describe_columns, id_columns, text_columns
 from .grids import Line, TableError
 from .headings import quoted
-from .tables import TO_COMPUTE, Row, Table, lacking
+from .rows import TO_COMPUTE, Row, Table, lacking
 
 ANONYMOUS = re.compile(r"anonym(ous|e)?|an[oó]nimo|[* ]+", re.I)
 LINK = re.compile(r"https?://\S+")

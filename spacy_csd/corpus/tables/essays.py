@@ -7,12 +7,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ..documents.markup import without_markup
 from .grids import RECORD_SUFFIXES, Line, Sheet
 from .headings import n_words
 from .layouts import Asked, Layout, Samples, find_layouts
-from .markup import without_markup
+from .rows import MAX_LISTED, Row, Table, find_tables, list_lines, open_sheets
 from .strays import is_nobody
-from .tables import MAX_LISTED, Row, Table, find_tables, list_lines, open_sheets
 
 SAMPLE_ROWS = 200
 # So many essays of this length would have a line break among them, if the export had kept any.

@@ -1,0 +1,1 @@
+"""Tables as people and platforms save them, from cells to essays."""
