@@ -10,12 +10,12 @@ import numpy as np
 from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc
 
+from ..text.casing import LETTER
 from ..text.characters import blanked, plain_characters
 
 # spaCy moves every later token at each cut.
 MOST_TOKEN_MOVES = 20_000_000
 CLOSING_MARK = re.compile(r"\W(?=\W*\Z)")
-LETTER = re.compile(r"[^\W_]")
 ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "ENT_IOB")
 
 

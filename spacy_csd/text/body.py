@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .casing import is_title_case
+from .casing import LETTER, is_title_case
 from .conventions import BYLINE_OR_ADDRESS, CLAUSE_WORD, GREETING, SIGN_OFF, TRANSITION, UNFINISHED
 from .lines import Block, has_stop
 from .references import MONTH, find_references
@@ -18,7 +18,7 @@ FIELD = re.compile(
     r"(?:(?:student|candidate|teacher|course|due|full|last|first)(?:['’]s)? )?"
     r"(?:name|student|author|id|number|date|class|course|period|block|section|grade|teacher|tutor"
     r"|instructor|professor|school|subject|assignment|module|e-?mail|running head|by|title"
-    r"|submitted(?: to| by)?) ?[:#]",
+    r"|submitted(?: to| by)?|to|from|re|topic|(?P<prompt>prompt)) ?[:#]",
     re.IGNORECASE,
 )
 DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
@@ -30,12 +30,15 @@ DATE = re.compile(
 TEACHER_OR_CLASS = re.compile(
     r"(?:mrs?|ms|mx|miss|dr|prof|professor|by)\.? \S+(?: \S+){0,2}$|\S+@\S+$"
     r"|(?:\S+ ){0,5}(?:period|block|grade|year|class|section) \d+\w?\b.{0,30}$"
+    r"|department of |(?:\S+ ){1,3}(?:university|college|academy|(?:high|middle) school)$"
     r"|(?:\S+ ){0,2}[a-z]+[ -]?\d{2,4}\w?(?:[:,].{0,60})?$",
     re.IGNORECASE,
 )
+NAME_WITH_INITIAL = re.compile(r"[A-Z][a-z]+ [A-HJ-Z]\.")
 COUNT = r"\d[\d,.]{0,6}"
 WORD_COUNT = re.compile(
-    rf"[(\[]?(?:(?:total |final )?(?:word ?count|words|wc)(?: \([^)]{{1,30}}\))?\s?[:=–-]?\s?"
+    rf"[(\[]?(?:(?:total |final )?(?:word ?count(?: (?:ex|in)cl[a-z. ]{{1,40}})?|words|wc)"
+    rf"(?: \([^)]{{1,30}}\))?\s?[:=–-]?\s?"
     rf"(?:approx\. |about |~)?{COUNT}(?: words)?(?: \([^)]{{1,30}}\))?"
     rf"|(?:total:? |approx\. |about |~)?{COUNT} words)[)\]]?\.?",
     re.IGNORECASE,
@@ -50,6 +53,8 @@ USUAL_HEADING = re.compile(
     re.IGNORECASE,
 )
 QUESTION_WORD = re.compile(r"(?:why|how|what|when|where|who)\b", re.IGNORECASE)
+# As in "The day I learned to wait".
+OCCASION = re.compile(r"(?:the|an?|my) (?:\w+ )?(?:day|time|night|summer|year|moment) ", re.I)
 PERSON = re.compile(r"\b(?:i|we|you|your|my|me|he|she|they|it)\b", re.IGNORECASE)
 YES_OR_NO_QUESTION = re.compile(r"(?:should|does|do|is|are|can|will)\b.*\?", re.IGNORECASE)
 ANSWER = re.compile(r"\W*(?:yes|no|well|maybe|of course|that|this|it|they|i)\b", re.IGNORECASE)
@@ -65,7 +70,7 @@ def label_blocks(blocks: Sequence[Block], is_caseless: bool, has_notes: bool) ->
     for index, block in enumerate(blocks):
         if len(block.text) < LONGEST_LABEL and WORD_COUNT.fullmatch(block.text):
             labels[index] = "other"
-    left = [index for index in range(len(blocks)) if index not in labels]
+    left = [i for i, block in enumerate(blocks) if i not in labels and LETTER.search(block.text)]
     rest = [blocks[index] for index in left]
     found = _top(rest, is_caseless)
     found |= dict.fromkeys(_headings(rest, len(found), is_caseless), "heading")
@@ -79,9 +84,9 @@ def _top(blocks: Sequence[Block], is_caseless: bool) -> dict[int, str]:
         text, following = block.text, blocks[index + 1]
         if len(text) > LONGEST_LABEL or GREETING.match(text) or _opens_list(block, following):
             break
-        if FIELD.match(text) and _n_words(text) <= LONGEST_TITLE[0]:
+        if (field := FIELD.match(text)) and (field["prompt"] or _n_words(text) <= LONGEST_TITLE[0]):
             kinds.append("title" if text[:5].lower() == "title" else "header")
-        elif DATE.fullmatch(text):
+        elif DATE.fullmatch(text) or NAME_WITH_INITIAL.fullmatch(text):
             kinds.append("header")
         elif USUAL_HEADING.fullmatch(text):
             kinds.append("heading")
@@ -134,7 +139,7 @@ def _is_label(
     text: str, following: str, longest: tuple[int, int], is_caseless: bool, is_title: bool
 ) -> bool:
     """A name for something, as opposed to a sentence or a part of one."""
-    if len(text) > LONGEST_LABEL or not any(map(str.isalnum, text)):
+    if len(text) > LONGEST_LABEL:
         return False
     n_words, bare = _n_words(text), text.strip(QUOTES + "# ")
     is_styled = is_title_case(text) and not is_caseless
@@ -152,14 +157,17 @@ def _is_label(
         n_capitals = sum(word[0].isupper() for word in bare.split()[1:] if len(word) > 2)
         is_said = text.isupper() or text[0] in QUOTES or "," in text or INNER_STOP.search(text)
         may_end_so = is_title or text[-1] in "?:"
-        return is_styled and may_end_so and n_capitals > 1 - text.endswith(":") and not is_said
+        return (
+            is_styled and may_end_so and n_capitals > 1 - text.endswith((":", "?")) and not is_said
+        )
     if is_styled:
         return True
     if INNER_STOP.search(text) or text[-1] in QUOTES:
         return False
     if is_title:
         is_brief = n_words <= 6 and not PERSON.search(text)
-        return is_brief or bool(QUESTION_WORD.match(text)) or not CLAUSE_WORD.search(text)
+        is_subject = QUESTION_WORD.match(text) or (n_words <= 9 and OCCASION.match(text))
+        return is_brief or bool(is_subject) or not CLAUSE_WORD.search(text)
     is_topic = QUESTION_WORD.match(text) and not PERSON.search(text)
     return (is_caseless or not text[0].islower()) and bool(is_topic or not CLAUSE_WORD.search(text))
 

@@ -22,6 +22,7 @@ EMOJI = regex.compile(
 # Not at the start of a line, where a number opens a note. A power follows a digit or a unit.
 FOOTNOTE_MARK = re.compile(
     r"\[(?:(?<=\S\[)|(?<=\S \[))\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]"
+    r"|\[(?<=[.!?”\]]\[)(?:[a-z]|[ivx]{2,4}|note \d\d?|citation needed)\]|\^(?<=[.!?”]\^)\d\d?"
     r"|[¹²³⁰⁴-⁹](?:(?<=[^\w\s].)|(?<=[^\W\d]{3}.)|(?<=\d{4}.))[¹²³⁰⁴-⁹]*"
     r"|[*†‡](?<=[.!?”].)[*†‡]{0,2}(?!\S)"
     r"|\((?<=[.!?”]\()\d{1,2}\)"

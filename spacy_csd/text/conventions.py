@@ -19,7 +19,7 @@ ABBREVIATIONS = word_set(
 # After these, a single letter is a thing's name and not a person's initial.
 BEFORE_LETTER = word_set(
     "vitamin hepatitis plan option grade type group class level point part section appendix table "
-    "figure exhibit letter model generation gen policy team block row side a an"
+    "figure exhibit letter model generation gen policy team block row side choice a an"
 )
 OPENERS = word_set(
     "the this that these those there it its i we you he she they my our your his her their a "
@@ -32,13 +32,15 @@ _SAYS = (
     r"(?:said|says|asked|asks|replied|replies|answered|shouted|yelled|screamed|cried|called|whispered"
     r"|exclaimed|muttered|murmured|mumbled|wondered|thought|demanded|added|snapped|groaned|sighed"
     r"|gasped|begged|pleaded|insisted|announced|repeated|responded|shrieked|squealed|hollered|roared"
-    r"|barked|hissed|laughed|questioned|inquired|continued|warned|cheered|whined|complained)"
+    r"|barked|hissed|laughed|questioned|inquired|continued|warned|cheered|whined|complained"
+    r"|urged|blurted|stammered|bellowed|growled|moaned|protested|suggested|ordered|commanded|teased"
+    r"|sobbed|wailed|boomed|chirped|declared|explained|interrupted|offered|told|enquired|grumbled)"
 )
 # As in `"Where is it?" Nora asked.` A tag that brings its own quotation is a new sentence.
 SPEECH_TAG = re.compile(
     r"(?!(?:again|then|and|but|so|later|finally|when|as|nobody|no one|everyone)\b)"
-    rf"(?:(?:mrs?|ms|dr)\. )?(?:[@\w]+\s+){{1,3}}?{_SAYS}"
-    r"(?:\s*[.!]|,(?!\s*[\"“‘'])|\s+(?:\w+ly|as|with|in|at|to|from|out|back|again|while|and|me|him|her|us)\b)"
+    rf"(?:(?:mrs?|ms|dr)\. )?(?:[@\w'’]+\s+){{1,3}}?{_SAYS}"
+    r"(?:\s*[.!]|,(?!\s*[\"“‘'])|\s+(?:\w+ly|as|with|in|at|to|from|out|aloud|back|again|while|and|me|him|her|us)\b)"
     rf"|{_SAYS}\s",
     re.IGNORECASE,
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import regex
 
@@ -24,15 +25,18 @@ WORD_BEFORE = regex.compile(r"(?r)(?:(?P<earlier>\w+) )?[^\w\s]?(?P<word>(?:[\w@
 WORD_AFTER = re.compile(r"[^\w@]{0,3}(@?\w*)(\.?)")
 DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
 ADDRESS = re.compile(r"/|\w@|\bwww\b|=|\.(?:com|org|net|edu|gov|io|txt|pdf|docx?|js|py)\b", re.I)
+GOES_ON = re.compile(r"[“«‘)\]]?[,;:，、]|と[言い聞思叫答]")
+ITEM_NUMBER = re.compile(r"(?:^|: )\d\d?$")
+DAY_OR_ZONE = re.compile(r"\w+day$|[A-Z]+$|Eastern|Central|Pacific")
 CONTEXT = 60
 
 
 def _ending(stops: str) -> regex.Pattern:
     return regex.compile(
-        rf"(?P<stop>[{stops}]++(?: \.(?!\w))*+)"
+        rf"(?P<stop>[{stops}]++(?: \.(?!\p{{Lu}}))*+)"
         # Before a space all attached marks close the sentence. Otherwise some open the next.
         rf"(?P<tail>(?:[{CLOSERS}{BLANK}{stops}]++(?!\S)|[\p{{Pe}}\"'”’{BLANK}]*+)"
-        rf"(?:\s?[\p{{Pe}}»”{stops}]++(?!\S))?+)(?:{CITATION})?+(?P<gap>[\s{BLANK}]*+)"
+        rf"(?:\s?[\p{{Pe}}»”{stops}]++(?!\S))*+)(?:{CITATION})?+(?P<gap>[\s{BLANK}]*+)"
     )
 
 
@@ -56,18 +60,20 @@ class Splitter:
     def starts(self, start: int, end: int) -> Iterator[int]:
         """Of the sentences in one block, after the first."""
         ending = GREEK_ENDING if self.lang == "el" else USUAL_ENDING
-        n_quotes, counted = 0, start
+        n_quotes = 0
         for found in ending.finditer(self.text, start, end):
             if found.end() < end and found.start() > start and self._ends(found, start, end):
-                n_quotes += self.text.count('"', counted, counted := found.end())
+                n_quotes += self.text.count('"', start, found.end())
                 # Without a space, as in `left."Wait`, only the count tells whose the mark is.
-                yield found.end() - (found[0].endswith('"') and n_quotes % 2)
+                opens_next = found[0].endswith('"') and n_quotes % 2
+                n_quotes, start = n_quotes - opens_next, found.end() - opens_next
+                yield start
 
     def _ends(self, found: regex.Match, start: int, end: int) -> bool:
         stop, tail, at = found["stop"], found["tail"].replace(BLANK, ""), found.start()
         before = self.text[max(start, at - CONTEXT) : at]
         after = self.text[found.end() : min(end, found.end() + CONTEXT)]
-        if after[0] in ",;:，、":
+        if GOES_ON.match(after):
             return False
         earlier, word = WORD_BEFORE.match(before).group("earlier", "word")  # type: ignore[union-attr]
         following, its_stop = WORD_AFTER.match(after).groups()  # type: ignore[union-attr]
@@ -86,7 +92,11 @@ class Splitter:
         if stop != ".":
             return True
         key = word.lower()
-        if key in BEFORE_NAME:
+        if (
+            key in BEFORE_NAME
+            or key.rpartition(".")[2] in BEFORE_NAME
+            or ITEM_NUMBER.search(before)
+        ):
             return False
         if key in BEFORE_NUMBER and following[:1].isdigit():
             return False
@@ -96,9 +106,19 @@ class Splitter:
             return not is_initial
         if len(word) == 1 and word.isalpha() and (earlier or "").lower() in BEFORE_LETTER:
             return not is_lower
+        if self.lang == "en" and following.istitle() and not (is_initial or self.is_caseless):
+            if key in ("a.m", "p.m"):
+                return not DAY_OR_ZONE.match(following)
+            if len(word) == 1 and (word.islower() or following.lower() in self._common_words):
+                return True
         if self._is_abbreviation(word, at):
             return opens and (self.lang == "en" or not word.istitle())
         return True
+
+    @cached_property
+    def _common_words(self) -> set[str]:
+        """What the text also writes without a capital is no name."""
+        return set(re.findall(r"\b[a-z]+", self.text))
 
     def _is_abbreviation(self, word: str, stop: int) -> bool:
         if word.lower() in ABBREVIATIONS or DOTTED.fullmatch(word):

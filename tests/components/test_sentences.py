@@ -51,6 +51,10 @@ def test_cases(case):
         'He wrote "it works." (Lee 23). |It did. (Wei 4) |We left.',
         "It closed.¹ |It was sold.²³ |It burned.4 |It fell.* |It sank. [5] |It is gone.[6, 7]",
         "We won! 🎉🎉 |She cried.❤️ |We ate.👨‍👩‍👧 |It ended.\ufeff |So\u00adon.\u200e |Yes.",
+        '"Run!" Ben urged. |"Why?" Ann’s mother wondered aloud. |"Go!" |Nora turned around.',
+        "It closed.^1 |It was sold.[a] |It burned.[citation needed] |It fell.",
+        "Most students pick C. |Students like y. |Come at 6 p.m. |Bring food by 7 p.m. Monday.",
+        "Do this: 1. Rinse it. |2. Boil it. |Mr.Lee came.|Mrs.Lee too.",
         "Steps:\n|a) Rinse it\n|b) Boil it\n|• Cover it\n|Then wait.",
         "هل أنت هنا؟ |نعم. |यह घर है। |वह आया। |ሰላም ነው። |Good.",
         "Well... maybe not. |we left (quickly.) |The end",
@@ -76,7 +80,7 @@ def test_rules_do_without_letter_case(dress):
 @pytest.mark.parametrize(
     ("lang", "marked"),
     [
-        ("de", "Am 3. Oktober kam z.B. Dr. Lang. |„Er ist weg.“ |Wir gingen."),
+        ("de", "Am 3. Oktober kam z.B. Dr. Lang. |„Er ist weg.“ |„Komm!“, rief er."),
         ("fr", "« Il est parti. » |Nous aussi ! |M. Petit reste."),
         ("es", "¿Dónde está? |¡No lo sé! |El Sr. Díaz lo tiene."),
         ("ru", "Это было в 1990 г. в Туле. |А. С. Иванов уехал. |Мы остались."),

@@ -46,6 +46,8 @@ def analysed_paragraphs(text):
             "title header",
         ),
         (["Running head: PATIENCE", "Student ID: 0042", "li@example.org"], "header"),
+        (["Li W.", "Oct 14", "The day I learned to wait"], "header title"),
+        (["Prompt: Write about a time when you had to be patient.", "Why Wait?"], "header title"),
         (["THE GREEN BICYCLE"], "title"),
         (["Why I Stopped Throwing Things"], "title"),
         (["Patience: Gift or Habit?"], "title"),
@@ -113,7 +115,16 @@ def test_headings(heading, style):
     assert analysed_paragraphs(text) == PARAGRAPHS
 
 
-@pytest.mark.parametrize("count", ["Word count: 1,310", "310 words", "[Words: 310]", "WC = 310"])
+@pytest.mark.parametrize(
+    "count",
+    [
+        "Word count: 1,310",
+        "310 words",
+        "[Words: 310]",
+        "WC = 310",
+        "Word count excluding notes: 310",
+    ],
+)
 def test_word_counts(count):
     assert skipped(f"{ESSAY}\n{count}") == skipped(f"{count}\n{ESSAY}") == [("other", count)]
     assert skipped(f"{FIRST} (310 words)") == [("other", "(310 words)")]
