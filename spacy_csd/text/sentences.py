@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import regex
 
@@ -26,7 +27,7 @@ WORD_AFTER = re.compile(r"[^\w@]{0,3}(@?\w*)(\.?)")
 DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
 ADDRESS = re.compile(r"/|\w@|\bwww\b|=|\.(?:com|org|net|edu|gov|io|txt|pdf|docx?|js|py)\b", re.I)
 GOES_ON = re.compile(r"[“«‘)\]]?[,;:，、]|と[言い聞思叫答]")
-ITEM_NUMBER = re.compile(r"(?:^|: )\d\d?$")
+ITEM_NUMBER = re.compile(r"^\d\d?$|: 1$")
 DAY_OR_ZONE = re.compile(r"\w+day$|[A-Z]+$|Eastern|Central|Pacific")
 CONTEXT = 60
 
@@ -43,12 +44,32 @@ def _ending(stops: str) -> regex.Pattern:
 USUAL_ENDING, GREEK_ENDING = _ending(STOPS), _ending(STOPS + ";")
 
 
+class Surroundings(NamedTuple):
+    """The text on either side of an ending, the two words before it, and the word after it."""
+
+    before: str
+    after: str
+    earlier: str
+    word: str
+    following: str
+    is_before_initial: bool
+
+    @classmethod
+    def of(cls, text: str, ending: regex.Match, start: int, end: int) -> Self:
+        before = text[max(start, ending.start() - CONTEXT) : ending.start()]
+        after = text[ending.end() : min(end, ending.end() + CONTEXT)]
+        left, right = WORD_BEFORE.match(before), WORD_AFTER.match(after)
+        assert left and right  # Both match the empty text.
+        is_initial = len(right[1]) == 1 and bool(right[2])
+        return cls(before, after, left["earlier"] or "", left["word"], right[1], is_initial)
+
+
 @dataclass(frozen=True)
 class Splitter:
     """`text` has BLANK for what is left out.
 
     A tokenizer knows its language's abbreviations, and leaves their full stops on them. So a stop
-    that is not among `token_starts` is doubtful, and ends a sentence only before one of `openers`.
+    that is not among `token_starts` is doubtful, and ends a sentence only before a usual opener.
     """
 
     text: str
@@ -70,50 +91,45 @@ class Splitter:
                 yield start
 
     def _ends(self, found: regex.Match, start: int, end: int) -> bool:
-        stop, tail, at = found["stop"], found["tail"].replace(BLANK, ""), found.start()
-        before = self.text[max(start, at - CONTEXT) : at]
-        after = self.text[found.end() : min(end, found.end() + CONTEXT)]
-        if GOES_ON.match(after):
-            return False
-        earlier, word = WORD_BEFORE.match(before).group("earlier", "word")  # type: ignore[union-attr]
-        following, its_stop = WORD_AFTER.match(after).groups()  # type: ignore[union-attr]
-        is_lower = after[0].islower() and not self.is_caseless
-        is_initial = len(following) == 1 and bool(its_stop)
-        opens = self._opens(following) and not is_initial
+        stop, tail = found["stop"], found["tail"].replace(BLANK, "")
+        near = Surroundings.of(self.text, found, start, end)
         lacks_space = stop.isascii() and not found["gap"].strip(BLANK)
-        if lacks_space and not self._ends_anyway(stop + tail, before, word, after, following):
+        if GOES_ON.match(near.after) or (lacks_space and not self._ends_anyway(stop + tail, near)):
             return False
-        if stop.endswith(("..", "…", ". .")) and not tail:
-            return opens if self.is_caseless else not is_lower
+        is_lower = self._is_lower(near.after)
         if tail:
-            is_tag = stop != "." and SPEECH_TAG.match(after)
-            runs_on = is_lower or (self.is_caseless and following.lower() in NEVER_OPENS)
-            return not (is_tag or (runs_on and tail[-1] not in ")]") or (is_lower and stop != "."))
-        if stop != ".":
-            return True
-        key = word.lower()
-        if (
-            key in BEFORE_NAME
-            or key.rpartition(".")[2] in BEFORE_NAME
-            or ITEM_NUMBER.search(before)
-        ):
+            is_tag = stop != "." and (is_lower or SPEECH_TAG.match(near.after))
+            runs_on = is_lower or (self.is_caseless and near.following.lower() in NEVER_OPENS)
+            return not (is_tag or (runs_on and tail[-1] not in ")]"))
+        if stop.endswith(("..", "…", ". .")):
+            return self._opens(near) if self.is_caseless else not is_lower
+        return stop != "." or self._is_full_stop(near, found.start())
+
+    def _is_full_stop(self, near: Surroundings, offset: int) -> bool:
+        word, key, following = near.word, near.word.lower(), near.following
+        if {key, key.rpartition(".")[2]} & BEFORE_NAME or ITEM_NUMBER.search(near.before):
             return False
         if key in BEFORE_NUMBER and following[:1].isdigit():
             return False
+        is_lower = self._is_lower(near.after)
         if key == "etc":
-            return not (is_lower or after[0] == "(" or following.lower() in NEVER_OPENS)
+            return not (is_lower or near.after[0] == "(" or following.lower() in NEVER_OPENS)
         if key == "i" and self.lang == "en":
-            return not is_initial
-        if len(word) == 1 and word.isalpha() and (earlier or "").lower() in BEFORE_LETTER:
+            return not near.is_before_initial
+        if len(word) == 1 and word.isalpha() and near.earlier.lower() in BEFORE_LETTER:
             return not is_lower
-        if self.lang == "en" and following.istitle() and not (is_initial or self.is_caseless):
+        has_capital = following.istitle() and not (near.is_before_initial or self.is_caseless)
+        if self.lang == "en" and has_capital:
             if key in ("a.m", "p.m"):
                 return not DAY_OR_ZONE.match(following)
             if len(word) == 1 and (word.islower() or following.lower() in self._common_words):
                 return True
-        if self._is_abbreviation(word, at):
-            return opens and (self.lang == "en" or not word.istitle())
+        if self._is_abbreviation(word, offset):
+            return self._opens(near) and (self.lang == "en" or not word.istitle())
         return True
+
+    def _is_lower(self, text: str) -> bool:
+        return text[:1].islower() and not self.is_caseless
 
     @cached_property
     def _common_words(self) -> set[str]:
@@ -130,23 +146,24 @@ class Splitter:
         is_known = is_whole and self.text[stop + 1 : stop + 2].isspace() and word.isalnum()
         return is_known and not (self.is_caseless and self.lang == "en")
 
-    def _opens(self, word: str) -> bool:
-        """Whether a word is likely to begin a sentence, and unlikely to be a name."""
-        if word[:1].islower() and not self.is_caseless:
+    def _opens(self, near: Surroundings) -> bool:
+        """Whether the next word is likely to begin a sentence, and unlikely to be a name."""
+        if self._is_lower(near.following) or near.is_before_initial:
             return False
-        return word.lower() in (OPENERS if self.lang == "en" else self.stop_words)
+        return near.following.lower() in (OPENERS if self.lang == "en" else self.stop_words)
 
-    def _ends_anyway(self, ending: str, before: str, word: str, after: str, following: str) -> bool:
+    def _ends_anyway(self, ending: str, near: Surroundings) -> bool:
         """As in "late?Nobody", but not in an address, a number or a file's name."""
+        following = near.following
         if not following[:1].isalpha() and not following.startswith("@"):
             return False
-        chunk = re.split(r"\s", before)[-1] + ending + re.split(r"\s", after)[0]
+        chunk = re.split(r"\s", near.before)[-1] + ending + re.split(r"\s", near.after)[0]
         if ADDRESS.search(chunk) or (len(following) == 1 and following.lower() not in OPENERS):
             return False
         if ending != ".":
             return True
-        if len(word) == 1 or before.endswith(". "):
+        if len(near.word) == 1 or near.before.endswith(". "):
             return False
-        if self.is_caseless:
-            return True
-        return following.istitle() or following[0] == "@" or following in OPENERS
+        return (
+            self.is_caseless or following.istitle() or following[0] == "@" or following in OPENERS
+        )
