@@ -139,7 +139,7 @@ def _is_label(
     text: str, following: str, longest: tuple[int, int], is_caseless: bool, is_title: bool
 ) -> bool:
     """A name for something, as opposed to a sentence or a part of one."""
-    if len(text) > LONGEST_LABEL:
+    if len(text) > LONGEST_LABEL or (len(text) == 1 and text.isascii()):
         return False
     n_words, bare = _n_words(text), text.strip(QUOTES + "# ")
     is_styled = is_title_case(text) and not is_caseless

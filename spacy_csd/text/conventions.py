@@ -48,7 +48,8 @@ SPEECH_TAG = re.compile(
 GREETING = re.compile(
     r"^\W*(?:dear(?:est)?|hello|hi|hey|greetings|good (?:morning|afternoon|evening|day)|to whom"
     r"|to (?:the|my|our) (?:\w+ )?(?:editor|principal|senator)|ladies and gentlemen|liebe[rs]?"
-    r"|sehr geehrter?|querid[oa]s?|estimad[oa]s?|ch[eè]re?s?|дорог\w+|уважаем\w+)\b",
+    r"|sehr geehrter?|querid[oa]s?|estimad[oa]s?|ch[eè]re?s?|дорог\w+|уважаем\w+)\b"
+    r"|^(?:\w+ )?(?:editor|principal|senator|governor|mayor|president)(?: \w+)?:$",
     re.IGNORECASE,
 )
 SIGN_OFF = re.compile(
@@ -59,7 +60,8 @@ SIGN_OFF = re.compile(
 TRANSITION = re.compile(
     r"^(?:in (?:co\w+|addition|my opinion|fact|short|summary)|for (?:example|instance)|first of all"
     r"|to (?:begin|start|sum|conclude)(?: \w+)?|(?:first|second|third|last)(?:ly)?|final+y"
-    r"|next|then|(?:one|another) reason|also|however|so|in)\W*$|^(?:and|but|so|then) (?-i:[a-z])",
+    r"|next|then|(?:one|another) reason|also|however|so|in)\W*$"
+    r"|^(?:and|but|so|then) (?-i:[a-z])|^according to",
     re.IGNORECASE,
 )
 # Lines that begin in lower case, and yet go on with no sentence.

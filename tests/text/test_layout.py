@@ -146,6 +146,8 @@ def test_page_numbers_and_running_heads_inside_sentences(head, page_break):
         "Dear Principal,\n\n{}\n\nSincerely,\n\nLi Wei",
         "Dear Mr. Okafor\n{}\nYours truly\nLi Wei\nP.S. I will bring the rag.",
         "To whom it may concern:\n\n{}",
+        "State Senator:\n\n{}",
+        "According to my aunt\n\n{}",
         "It was raining.\n\n{}",
         "Crash!\n\n{}",
         "BANG! BANG!\n\n{}",
