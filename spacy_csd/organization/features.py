@@ -131,8 +131,9 @@ def surface_features(text: WeightedText, ranks: Mapping[str, int]) -> dict[str, 
     letters = np.array([len(word) for word in words])
     known = rank > 0
     misspelt = np.array([word not in ranks and not _is_derived(word, ranks) for word in words])
-    if text.ignores_case:  # Without its capital, a name is known only by coming back.
-        misspelt &= uses <= used
+    if text.ignores_case:
+        # Without its capital, a name is known only by coming back, and not in a pasted copy.
+        misspelt &= uses < 1.5 * used
 
     def rate(*pieces: str) -> float:
         return np.sqrt(sum(counts.get(piece, 0.0) for piece in pieces) / n_words)

@@ -11,6 +11,8 @@ from spacy.tokens import DocBin
 
 from spacy_csd import CSDVectorizer, to_dict
 from spacy_csd.cli import main
+from spacy_csd.components.base import find_stage
+from spacy_csd.components.organization import Organization, as_essay
 
 FORMS = ROOT / "tests/cases/forms"
 PARAGRAPHS = ESSAY.strip().split("\n\n")
@@ -110,6 +112,15 @@ def test_only_a_writer_who_could_have_made_paragraphs_is_told_so(nlp, tmp_path):
 def test_the_shipped_score_ignores_slips_of_case(nlp, essay):
     careless = nlp(ESSAY.replace(" I ", " i ").replace("He ", "he "))
     assert careless._.organization_estimate == pytest.approx(essay._.organization_estimate)
+
+
+def test_a_pasted_copy_does_not_turn_misspellings_into_names(nlp):
+    slips = ESSAY.replace("afternoon", "aftrnoon").replace("newspaper", "newspapr")
+    reader = find_stage(nlp, Organization).organization_model.get().recipe.reader
+    once, twice = (
+        reader.read(as_essay(nlp(text))).features["vocabulary"][0] for text in (slips, slips * 2)
+    )
+    assert twice == pytest.approx(once, rel=0.05) and once > 0
 
 
 def test_the_vectorizer(tmp_path):
