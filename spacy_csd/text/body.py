@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_letters
 
 from .casing import LETTER, is_title_case
 from .conventions import BYLINE_OR_ADDRESS, CLAUSE_WORD, GREETING, SIGN_OFF, TRANSITION, UNFINISHED
@@ -139,7 +140,7 @@ def _is_label(
     text: str, following: str, longest: tuple[int, int], is_caseless: bool, is_title: bool
 ) -> bool:
     """A name for something, as opposed to a sentence or a part of one."""
-    if len(text) > LONGEST_LABEL or (len(text) == 1 and text.isascii()):
+    if len(text) > LONGEST_LABEL or (len(text) == 1 and text in ascii_letters):
         return False
     n_words, bare = _n_words(text), text.strip(QUOTES + "# ")
     is_styled = is_title_case(text) and not is_caseless

@@ -93,6 +93,11 @@ def test_references(entries, heading, style):
     assert analysed_paragraphs(text) == PARAGRAPHS
 
 
+def test_a_title_page_with_its_page_numbers():
+    top = ["1", "On Patience", "Li Wei", "Lake College", "May 3, 2026", "2", "On Patience"]
+    assert analysed_paragraphs("\n\n".join([*top, *PARAGRAPHS])) == PARAGRAPHS
+
+
 def test_references_with_hanging_indents_and_an_appendix_after_them():
     entries = [textwrap.fill(entry, 60, subsequent_indent="    ") for entry in ENTRIES["APA"]]
     body = STYLES["wrapped"](PARAGRAPHS[:4])
