@@ -20,6 +20,7 @@ from ..components.embeddings import script_notes
 from ..components.pipelines import blank_pipeline, new_pipeline, tokenized
 from ..components.topics import Topics, topic_fitter
 from ..corpus.documents.markup import without_markup
+from ..organization.model import FIRST_MODEL
 from ..significance.curves import feature_names
 from ..significance.settings import DEFAULT_SIZES, CurveSettings
 from ..topics.settings import TopicSettings
@@ -170,7 +171,9 @@ class CSDVectorizer(TransformerMixin, BaseEstimator):
 
     def _pipeline(self) -> Language:
         settings = {name: _plain(getattr(self, name)) for name in PIPELINE_SETTINGS}
-        settings["organization_model"] = "default" if "organization" in self.features else None
+        # A classifier pickled with an older vectorizer has learned the older estimates.
+        scorer = "default" if "body_only" in vars(self) else str(FIRST_MODEL)
+        settings["organization_model"] = scorer if "organization" in self.features else None
         settings = vars(self._curve_settings()) | settings
         with LOADING:
             return _shared_pipeline(str(self.lang), json.dumps(settings))

@@ -21,6 +21,7 @@ from .unity import SubstanceModel, UnityModel
 RECIPES = ("full", "paper")
 
 DEFAULT_MODEL = Path(__file__).parent / "default"
+FIRST_MODEL = Path(__file__).parent / "first"  # Shipped in 0.1.0, and kept for its vectorizers.
 
 
 @dataclass(frozen=True)
